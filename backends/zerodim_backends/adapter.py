@@ -1,0 +1,192 @@
+"""The base class of every backend."""
+
+import functools
+import inspect
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.program import Program
+from zerodim_backends.spelling import Call, Spelling
+from zerodim_cases.block import Block
+from zerodim_cases.conventions import DEFAULT_DIALECT, Dialect
+from zerodim_cases.dtypes import Array, DType, Shape
+from zerodim_cases.errors import UsageError
+from zerodim_cases.op import Op
+from zerodim_cases.verdicts import Container
+
+
+class Derivatives(Enum):
+    REVERSE = auto()  # gradient cases check the gradients of the operands
+    FORWARD = auto()  # they check the tangents of the results
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the user asked of a backend."""
+
+    argument: str = ""  # the MODULE of `array-api:MODULE`
+    device: str = ""
+    faults: tuple[str, ...] = ()
+    replay: bool = False  # one case is run again, so no cache on disk may be used
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the judge and the reports need to know about a backend."""
+
+    version: str
+    dialect: Dialect = DEFAULT_DIALECT
+    device: str = "cpu"
+    derivatives: Derivatives = Derivatives.REVERSE
+    computes_values: bool = True
+    # Templates for a standalone script: a result as Python numbers, and the name of its dtype.
+    reader: str = "{0}.tolist()"
+    dtype_reader: str = "str({0}.dtype).split('.')[-1]"
+    slowness: float = 1  # multiplies the time-out, for a backend that compiles
+    restarts_per_op: bool = False  # for a framework whose faults corrupt its process
+    caveat: str = ""  # shown beside the backend in every report
+    details: Mapping[str, str] = field(default_factory=dict)
+
+
+class Adapter(ABC):
+    """Translates cases into a framework's calls. It renames, and never repairs a result.
+
+    Calls are translated into Python source, which is both run and printed in standalone scripts.
+    """
+
+    imports: str = ""  # source that imports the names which the templates use
+    namespaces: Sequence[str] = ()  # where an op is looked up by its name, then by its aliases
+    calls: Mapping[str, Spelling] = {}  # the ops that are spelled in another way
+    keywords: Mapping[str, str] = {}  # attributes that have another name
+    definitions: Mapping[str, str] = {}  # source of functions that templates use, by name
+    dtypes: Collection[DType] = tuple(DType)
+    dialect: Dialect = DEFAULT_DIALECT
+    # Regular expressions for the errors by which the framework says that it has no kernel or
+    # refuses a dtype. They are searched in "ErrorType: message".
+    refusals: Sequence[str] = (r"^NotImplementedError",)
+
+    array_type: type | tuple[type, ...] = ()
+    dtype_source = "{name!r}"
+    tensor_source = "asarray({values}, dtype={dtype})"  # for standalone scripts
+    view_source: str | None = None  # element 2 of the vector {0}, as a 0-D view
+    # A new tensor like {0}, full of 113. None if the framework cannot write into tensors.
+    scratch_source: str | None = None
+    computes_values = True
+    takes_device = False  # whether it honours `setup.device`
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.scope: dict[str, Any] = {}
+        exec("\n".join([self.imports, *self.definitions.values()]), self.scope)
+        self._loaded: dict[str, Callable[..., Any]] = {}
+
+    @property
+    @abstractmethod
+    def version(self) -> str:
+        """The framework's version."""
+
+    @abstractmethod
+    def tensor(self, data: Array) -> Any:
+        """A native tensor with this shape, dtype and values. It may keep the memory of `data`."""
+
+    @abstractmethod
+    def numpy(self, tensor: Any) -> Array:
+        """The values of a native tensor."""
+
+    def describe(self, result: Any) -> tuple[str, Shape, Any] | None:
+        """Container, shape and dtype, read off the native object. None if it is no tensor."""
+        if isinstance(result, self.array_type):
+            return Container.ARRAY, tuple(result.shape), result.dtype
+        return None
+
+    def dtype_name(self, dtype: Any) -> str:
+        return str(dtype).rpartition(".")[2]
+
+    def profile(self) -> Profile:
+        return Profile(self.version, self.dialect, computes_values=self.computes_values)
+
+    def check(self) -> None:
+        """Tries the adapter at rank 1, where a fault is a mistake in it and not a finding."""
+        name = f"{type(self).__name__} in {inspect.getfile(type(self))}"
+        if not isinstance(self.version, str):
+            raise UsageError(f"{name}: version must be a str, not {self.version!r}")
+        if self.setup.device and not self.takes_device:
+            raise UsageError(f"{name} takes no device.")
+        dtype = DType.FLOAT32 if DType.FLOAT32 in self.dtypes else DType(next(iter(self.dtypes)))
+        data = np.array([1, 0]).astype(dtype.numpy)
+        tensor = self.tensor(data.copy())
+        described = self.describe(tensor)
+        if not described or (described[1], self.dtype_name(described[2])) != ((2,), dtype):
+            raise UsageError(
+                f"{name}: tensor() of a {dtype} vector gave {tensor!r}, which array_type,"
+                " describe() and dtype_name() do not recognise as one."
+            )
+        back = self.numpy(tensor) if self.computes_values else data
+        if not isinstance(back, np.ndarray) or back.tobytes() != data.tobytes():
+            raise UsageError(f"{name}: numpy() must return the array {data!r}, not {back!r}")
+
+    def spelling(self, call: Call) -> str | None:
+        """The function name or template for a call. None if the framework lacks the op."""
+        if call.op.name not in self.calls:
+            return self.lookup((call.op.name, *call.op.aliases))
+        spelling = self.calls[call.op.name]
+        return spelling(call) if callable(spelling) else spelling
+
+    def in_place(self, call: Call) -> str | None:
+        """The template for the form that overwrites the first operand and returns it."""
+        return None
+
+    def lookup(self, names: Sequence[str], namespaces: Sequence[str] = ()) -> str | None:
+        """The dotted name of the first function with one of these names."""
+        for name in names:
+            for namespace in namespaces or self.namespaces:
+                root, *path = namespace.split(".")
+                module = functools.reduce(getattr, path, self.scope[root])
+                if callable(getattr(module, name, None)):
+                    return f"{namespace}.{name}"
+        return None
+
+    def forward(self, program: Program) -> list[str]:
+        """Statements that set `result` from `call` and the program's parameters."""
+        return [f"result = {program.invocation}"]
+
+    def backward(self, program: Program) -> list[str]:
+        """Statements that set `result`, and `gradients` for the parameters `program.wrt`.
+
+        `outputs(result)` lists the results to differentiate, and `seeds(tensors)` gives the
+        upstream gradient (or the tangent) for each tensor of a list.
+        """
+        raise Unsupported("no automatic differentiation")
+
+    def transform(self, program: Program) -> list[str]:
+        """Statements that run once for a signature and may rebind `call`, as a compiler does."""
+        return []
+
+    def load(self, source: str) -> Callable[..., Any]:
+        """The function `run` that `source` defines."""
+        if source not in self._loaded:
+            scope = dict(self.scope)
+            exec(source, scope)
+            self._loaded[source] = scope["run"]
+        return self._loaded[source]
+
+    def prepare(self, op: Op, blocks: Sequence[Block]) -> None:  # noqa: B027
+        """Sees the blocks of an op before they run, and may compile them together."""
+
+    def trace(self) -> str:
+        """What ran since this was last asked, such as the name of a kernel."""
+        return ""
+
+    def explain(self, error: Exception) -> str:
+        """The part of an error that is worth showing."""
+        return str(error).strip()
+
+    def is_refusal(self, message: str) -> bool:
+        return any(re.search(pattern, message) for pattern in self.refusals)

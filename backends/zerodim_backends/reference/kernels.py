@@ -1,0 +1,75 @@
+"""Calls the C++ reference on whole columns of rows."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from zerodim_backends.reference import _native
+from zerodim_cases.dtypes import Array, DType, Shape, cast, widen
+from zerodim_cases.signature import Operand
+
+# An exact number is `high + low`, or the low 64 bits `whole` if it is an integer.
+ESTIMATE = np.dtype(
+    [("high", "c16"), ("low", "c16"), ("spread", "f8"), ("kink", "f8"), ("whole", "i8")]
+)
+OPS = frozenset(_native.ops())
+SEQUENCES = frozenset(_native.sequences())  # the ops that return a sequence of tensors
+EPSILON = _native.EPSILON
+
+
+class Evaluation(NamedTuple):
+    shapes: list[Shape]
+    values: Array  # estimates: a row for each case, a column for each element of each result
+    derivatives: Array  # likewise; evaluate.hpp has their order
+    spans: Array  # for each case, the smallest and largest magnitude on the way
+
+
+def converted(
+    operands: Sequence[Operand], columns: Sequence[Array], to: DType | None
+) -> list[Array]:
+    """The columns with the data among them rounded to the dtype that the op computes in."""
+    pairs = zip(operands, columns, strict=True)
+    return [cast(column, to) if to and x.data else column for x, column in pairs]
+
+
+def evaluate(
+    op: str,
+    operands: Sequence[Operand],
+    columns: Sequence[Array],
+    attrs: dict[str, Any],
+    compute: DType | None,
+    *,
+    eps: float = 0,
+    twice: bool = False,
+    wrt: Sequence[int] = (),
+    forward: bool = False,
+    seeds: Sequence[Sequence[complex]] = (),
+) -> Evaluation:
+    """Raises ValueError for a call that the reference rejects."""
+    rows = len(columns[0]) if columns else 1
+    least = max(compute.category - 1, 0) if compute else 0
+    packed = []
+    for x, column in zip(operands, columns, strict=True):
+        wide = widen(column)
+        packed.append((x.shape, wide.dtype.kind, wide.tobytes(), least * x.data, x.keyword, x.data))
+    shapes, values, derivatives, spans = _native.evaluate(
+        op, rows, packed, attrs, eps, twice, wrt, forward, seeds
+    )
+    return Evaluation(
+        [tuple(shape) for shape in shapes],
+        np.frombuffer(values, ESTIMATE).reshape(rows, len(values) // ESTIMATE.itemsize // rows),
+        np.frombuffer(derivatives, ESTIMATE).reshape(
+            rows, len(derivatives) // ESTIMATE.itemsize // rows
+        ),
+        np.frombuffer(spans).reshape(rows, 2),
+    )
+
+
+def rounded(estimates: Array, dtype: DType) -> Array:
+    """The exact numbers in `dtype`."""
+    if dtype.kind == "b":
+        return np.asarray(estimates["high"] != 0)
+    if not dtype.inexact:
+        return cast(estimates["whole"], dtype)
+    return cast(estimates["high"] if dtype.kind == "c" else estimates["high"].real, dtype)

@@ -1,0 +1,124 @@
+"""Backends by name. Nothing here imports a framework until `load` is called, in the child."""
+
+import importlib
+import importlib.metadata
+import importlib.util
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from zerodim_cases.errors import UsageError, unknown
+
+
+class Requirement(NamedTuple):
+    module: str
+    distribution: str
+    extra: str
+
+
+class Bundled(NamedTuple):
+    target: str  # module:Class, inside this package
+    requires: Requirement | None = None
+    inherits: tuple[str, ...] = ()  # the backends whose known failures apply too
+
+
+_TORCH = Requirement("torch", "torch", "torch")
+_JAX = Requirement("jax", "jax", "jax")
+_PADDLE = Requirement("paddle", "paddlepaddle", "paddle")
+_DNNL = Requirement("", "onednn-cpu-gomp", "onednn")
+
+BUNDLED = {
+    "reference": Bundled("reference.adapter:Reference"),
+    "numpy": Bundled("numpy.adapter:NumPy"),
+    "torch": Bundled("torch.adapter:Torch", _TORCH),
+    "jax": Bundled("jax.adapter:Jax", _JAX),
+    "onednn": Bundled("onednn.adapter:OneDNN", _DNNL),
+    "xpu-sim": Bundled("xpu_sim.adapter:XpuSim"),
+    "paddle": Bundled("paddle.adapter:Paddle", _PADDLE),
+    "paddle:static": Bundled("paddle.static:Static", _PADDLE, ("paddle",)),
+    "paddle:onednn": Bundled("paddle.static:OneDNN", _PADDLE, ("paddle:static", "paddle")),
+}
+DEFAULT = ("reference", "numpy", "torch", "jax", "onednn", "xpu-sim")
+SIMULATOR = "xpu-sim"  # the backend that takes --fault
+GROUPS = {"cpu": ("numpy", "torch", "jax")}
+ENTRY_POINTS = "zerodim.backends"
+DNNL_SETTING = "ZERODIM_LIBDNNL"  # the path of a libdnnl 3.x to use in place of Intel's wheel
+
+
+class Backend(NamedTuple):
+    """A backend as the user named it."""
+
+    name: str
+    base: str  # the name without the device
+    target: str  # module:Class or path/to/file.py:Class
+    argument: str = ""
+    device: str = ""
+    inherits: tuple[str, ...] = ()
+
+
+def is_installed(name: str) -> bool:
+    requires = BUNDLED[name].requires
+    if requires is _DNNL:
+        wheels = importlib.metadata.distributions(name=_DNNL.distribution)
+        return bool(os.environ.get(DNNL_SETTING)) or any(True for _ in wheels)
+    return requires is None or importlib.util.find_spec(requires.module) is not None
+
+
+def plugged_in() -> dict[str, str]:
+    """The backends of other packages: their targets by name."""
+    points = importlib.metadata.entry_points(group=ENTRY_POINTS)
+    return {point.name.lower(): point.value for point in points}
+
+
+def resolve(given: str) -> Backend:
+    """The backend of that name. Raises UsageError if there is none, or it is not installed."""
+    given = given.strip()
+    file, _, attribute = given.rpartition(":")
+    if file.endswith(".py"):
+        if not Path(file).expanduser().is_file():
+            raise UsageError(f"Backend {given}: there is no file {file}")
+        attribute, _, device = attribute.partition("@")
+        target = f"{Path(file).expanduser().resolve()}:{attribute}"
+        return Backend(given, given.removesuffix(f"@{device}"), target, device=device)
+    if given.endswith(".py"):
+        raise UsageError(f"Backend {given}: name the class too, as in {given}:MyAdapter")
+    name = given.lower()
+    base, _, device = name.partition("@")
+    if base in BUNDLED:
+        if (requires := BUNDLED[base].requires) and not is_installed(base):
+            raise UsageError(
+                f"Backend {base} is not installed. Run `pip install {requires.distribution}`, or"
+                f" in zerodim's checkout `pip install -c constraints.txt '.[{requires.extra}]'`."
+            )
+        target = f"{__package__}.{BUNDLED[base].target}"
+        return Backend(name, base, target, device=device, inherits=BUNDLED[base].inherits)
+    others = plugged_in()
+    if base not in others:
+        raise unknown("backend", base, [*BUNDLED, *GROUPS, *others])
+    return Backend(name, base, others[base], device=device)
+
+
+def select(names: Iterable[str]) -> tuple[list[Backend], list[str]]:
+    """The named backends, or else the default ones; and the default ones that are left out."""
+    expanded = [each for name in names for each in GROUPS.get(name.strip().lower(), (name,))]
+    missing = [] if expanded else [name for name in DEFAULT if not is_installed(name)]
+    chosen = expanded or [name for name in DEFAULT if name not in missing]
+    return list(dict.fromkeys(map(resolve, chosen))), missing
+
+
+def load(target: str) -> object:
+    """Imports the adapter's class, and with it the framework."""
+    location, _, attribute = target.rpartition(":")
+    if location.endswith(".py"):
+        # As when the file is run as a script, it can import its neighbours.
+        sys.path.append(str(Path(location).parent))
+        spec = importlib.util.spec_from_file_location("zerodim_user_adapter", location)
+        assert spec is not None
+        assert spec.loader is not None
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+    else:
+        module = importlib.import_module(location)
+    return getattr(module, attribute)

@@ -1,0 +1,65 @@
+"""Prints the program that ran a case as a script in the framework's own API."""
+
+import re
+
+from zerodim_backends.adapter import Adapter
+from zerodim_backends.runner import Runner, fed_columns
+from zerodim_backends.spelling import literal
+from zerodim_backends.translation import dtype_source, runnable, sections, translate
+from zerodim_cases.block import Block
+from zerodim_cases.dtypes import Array, DType, widen
+from zerodim_cases.op import Op
+from zerodim_cases.signature import Origin
+
+
+def tensor_source(adapter: Adapter, data: Array) -> str:
+    values = data.tolist() if data.dtype.kind == "b" else widen(data).tolist()
+    dtype = dtype_source(adapter, DType(data.dtype.name))
+    return adapter.tensor_source.format(values=literal(values), dtype=dtype)
+
+
+def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
+    """Source that makes the operands and sets `result`, and `gradients` if the case has any.
+
+    The upstream gradient takes the shape of what the call returns, so the call is run once more
+    if `may_run`. Otherwise the script makes do with a single 0-D upstream gradient.
+    """
+    signature = case.signature
+    program = translate(adapter, op, signature)
+    once, per_case = sections(adapter, program)
+    lines = []
+    for position, column in enumerate(fed_columns(case)):
+        origin = signature.operands[position].origin if position < len(signature.operands) else None
+        data = column[0, ...]
+        source = literal(data.item()) if origin is Origin.NUMBER else tensor_source(adapter, data)
+        if origin is Origin.VIEW and adapter.view_source:
+            source = adapter.view_source.format(source)
+        lines.append(f"{program.parameters[position]} = {source}")
+    if program.wrt:
+        runner = Runner(adapter, signature)
+        if may_run:
+            runner.rows(adapter.load(runnable(adapter, program)), case, lambda row: None)
+        lines += _differentiation(adapter, runner)
+    body = "\n".join([*once, "", *lines, *per_case])
+    return "\n\n".join([adapter.imports.strip(), *_used_definitions(adapter, body), body])
+
+
+def _differentiation(adapter: Adapter, runner: Runner) -> list[str]:
+    if not runner.seeded:
+        through = runner.signature.through
+        chosen = "[result]" if through is None else f"[result[{through}]]"
+        seeds = "[-1.5 + 0 * y for y in tensors]"
+    else:
+        picks = ["result"] if runner.chosen is None else [f"result[{k}]" for k in runner.chosen]
+        chosen = f"[{', '.join(picks)}]"
+        seeds = f"[{', '.join(tensor_source(adapter, values) for values in runner.seeded)}]"
+    return [f"outputs = lambda result: {chosen}", f"seeds = lambda tensors: {seeds}"]
+
+
+def _used_definitions(adapter: Adapter, body: str) -> list[str]:
+    """The adapter's definitions that `body` needs. One may use those listed before it."""
+    used: list[str] = []
+    for name, source in reversed(list(adapter.definitions.items())):
+        if re.search(rf"(?<![\w.]){name}\b", "\n".join([body, *used])):
+            used.insert(0, source.strip())
+    return used

@@ -1,0 +1,83 @@
+"""PyTorch in eager mode."""
+
+from typing import Any
+
+import torch
+
+from zerodim_backends.adapter import Adapter, Setup
+from zerodim_backends.program import Program
+from zerodim_backends.spelling import Call, augmented, underscored
+from zerodim_backends.tables import gather
+from zerodim_backends.torch import calls
+from zerodim_cases.conventions import Dialect
+from zerodim_cases.dtypes import BFLOAT16, INT16, Array
+
+_TABLES = gather(calls)
+
+_RAW_GRADIENTS = '''
+def raw_gradients(results, inputs, upstream):
+    """Autograd sums and casts what a backward kernel returns, so look at the node itself too."""
+    node, like, raw = results[0].grad_fn, inputs[0], {}
+    alike = results[0].shape == like.shape and results[0].dtype == like.dtype
+    if node and alike and len(results) == len(node._input_metadata) == 1:
+        with torch.no_grad():
+            returned = getattr(node, "apply", node)(*upstream)
+        returned = returned if isinstance(returned, tuple) else (returned,)
+        for (edge, _), gradient in zip(node.next_functions, returned):
+            if gradient is not None and (gradient.shape or gradient.dtype != like.dtype):
+                raw[id(getattr(edge, "variable", None))] = gradient
+    gradients = torch.autograd.grad(results, inputs, upstream, allow_unused=True)
+    return [raw.get(id(x), gradient) for x, gradient in zip(inputs, gradients)]
+'''
+
+
+class Torch(Adapter):
+    imports = "import torch\nimport torch.nn.functional as F"
+    namespaces = ("torch", "F", "torch.linalg", "torch.special", "torch.fft")
+    calls = _TABLES.calls
+    keywords = {"axis": "dim", "keepdims": "keepdim"}  # noqa: RUF012
+    definitions = _TABLES.definitions | {"raw_gradients": _RAW_GRADIENTS}
+    refusals = _TABLES.refusals
+    dialect = Dialect(*_TABLES.stances)
+    array_type = torch.Tensor
+    dtype_source = "torch.{name}"
+    tensor_source = "torch.tensor({values}, dtype={dtype})"
+    view_source = "{0}[2]"
+    scratch_source = "torch.full_like({0}, 113)"
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        torch.set_num_threads(1)
+
+    @property
+    def version(self) -> str:
+        return str(torch.__version__)
+
+    def tensor(self, data: Array) -> Any:
+        if data.dtype.kind == "V":
+            return torch.from_numpy(data.view(INT16.numpy)).view(torch.bfloat16)
+        return torch.from_numpy(data)
+
+    def numpy(self, tensor: Any) -> Array:
+        values: Array
+        if tensor.dtype is torch.bfloat16:
+            values = tensor.detach().view(torch.int16).numpy(force=True)
+            return values.view(BFLOAT16.numpy)
+        values = tensor.numpy(force=True)
+        return values
+
+    def in_place(self, call: Call) -> str | None:
+        return underscored(self.spelling(call), torch.Tensor) or augmented(call)
+
+    def backward(self, program: Program) -> list[str]:
+        operands = [x for x in program.signature.operands if not x.is_number]
+        inputs = f"[{', '.join(program.wrt)}]"
+        plain = f"torch.autograd.grad(chosen, {inputs}, seeds(chosen), allow_unused=True)"
+        if all(x.shape == () and x.dtype is operands[0].dtype for x in operands):
+            plain = f"raw_gradients(chosen, {inputs}, seeds(chosen))"
+        return [
+            *(f"{name}.requires_grad_()" for name in program.wrt),
+            *self.forward(program),
+            "chosen = outputs(result)",
+            f"gradients = {plain}",
+        ]

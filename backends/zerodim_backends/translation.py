@@ -1,0 +1,104 @@
+"""Translates a signature, in each of its forms, into a program for one adapter."""
+
+from zerodim_backends.adapter import Adapter
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.program import Program, function
+from zerodim_backends.spelling import Call, fill, literal
+from zerodim_cases.dtypes import DType
+from zerodim_cases.op import Op
+from zerodim_cases.signature import Form, Origin, Signature
+
+
+def dtype_source(adapter: Adapter, dtype: DType) -> str:
+    if dtype not in adapter.dtypes:
+        raise Unsupported(f"no dtype {dtype}")
+    return adapter.dtype_source.format(name=dtype.value)
+
+
+def _attribute_source(adapter: Adapter, value: object) -> str:
+    return dtype_source(adapter, value) if isinstance(value, DType) else literal(value)
+
+
+class _Translator:
+    def __init__(self, adapter: Adapter, op: Op, signature: Signature) -> None:
+        self.adapter, self.op, self.signature = adapter, op, signature
+
+    def call(self, operands: list[str], **more: str) -> Call:
+        pairs = list(zip(self.signature.operands, operands, strict=True))
+        named = {operand.keyword: source for operand, source in pairs if operand.keyword}
+        for name, value in self.signature.attrs:
+            boxed = name == self.signature.boxed
+            named[name] = "boxed" if boxed else _attribute_source(self.adapter, value)
+        positional = [source for operand, source in pairs if not operand.keyword]
+        return Call(self.op, self.signature, positional, named | more)
+
+    def filled(self, template: str | None, call: Call, lacking: str) -> str:
+        if template is None:
+            raise Unsupported(lacking)
+
+        def default(name: str) -> str:
+            return _attribute_source(self.adapter, self.op.defaults.get(name))
+
+        return fill(template, call, self.adapter.keywords, default)
+
+    def expression(self, operands: list[str], **more: str) -> str:
+        call = self.call(operands, **more)
+        return self.filled(self.adapter.spelling(call), call, "no such op")
+
+    def scratch(self, like: str) -> str:
+        if self.adapter.scratch_source is None:
+            raise Unsupported("tensors cannot be written to")
+        return self.adapter.scratch_source.format(like)
+
+    def statements(self, operands: list[str]) -> list[str]:
+        """The body of `call`. The forms that overwrite a tensor return it beside the result."""
+        plain = self.expression(operands)
+        match self.signature.form:
+            case Form.CALL:
+                return [f"return {plain}"]
+            case Form.OPERATOR:
+                return [f"return {self.op.operator.format(*operands)}"]
+            case Form.TWICE:
+                return [f"return {self.expression([operands[0], operands[0], *operands[2:]])}"]
+            case Form.BOTH_ORDERS:
+                return [f"return {plain}, {self.expression(operands[::-1])}"]
+            case Form.IN_PLACE:
+                call = self.call(operands)
+                overwriting = self.filled(self.adapter.in_place(call), call, "no form in_place")
+                return [f"return {overwriting}, {operands[0]}"]
+            case Form.OUT:
+                written = self.expression(operands, out="out")
+                return [f"out = {self.scratch(plain)}", f"return {written}, out"]
+            case Form.WRITE_THROUGH:
+                of_base = self.expression(["base", *operands[1:]])
+                return [
+                    f"base = {self.scratch(operands[0])}",
+                    f"{of_base}[...] = {plain}",
+                    f"return {of_base}",
+                ]
+
+
+def translate(adapter: Adapter, op: Op, signature: Signature) -> Program:
+    """Raises Unsupported if the adapter lacks the op, or an attribute, dtype or form of it."""
+    parameters = [f"x{position}" for position in range(len(signature.operands))]
+    statements = _Translator(adapter, op, signature).statements(parameters)
+    for operand in signature.operands:
+        if not operand.is_number:
+            dtype_source(adapter, operand.dtype)
+        if operand.origin is Origin.VIEW and adapter.view_source is None:
+            raise Unsupported("no views")
+    return Program(op, signature, parameters + ["boxed"] * bool(signature.boxed), statements)
+
+
+def sections(adapter: Adapter, program: Program) -> tuple[list[str], list[str]]:
+    """The statements that run once for the signature, and those that run for each case."""
+    per_case = adapter.backward(program) if program.wrt else adapter.forward(program)
+    return [*program.definition, *adapter.transform(program)], per_case
+
+
+def runnable(adapter: Adapter, program: Program) -> str:
+    """Source that defines `run(outputs, seeds, *parameters) -> (result, gradients)`."""
+    once, per_case = sections(adapter, program)
+    last = f"return result, {'gradients' if program.wrt else '()'}"
+    run = function("run", ["outputs", "seeds", *program.parameters], [*per_case, last])
+    return "\n".join([*once, *run])

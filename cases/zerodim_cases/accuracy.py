@@ -1,0 +1,38 @@
+"""How accurate an op must be. docs/conventions.md states the rule that these records feed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from zerodim_cases.dtypes import Array
+
+
+class Zeros(Enum):
+    """Whether the sign of a result that is exactly zero is judged."""
+
+    SIGNED = auto()
+    TIES = auto()  # judged, except where the inputs hold both -0 and +0
+    UNSIGNED = auto()
+
+
+# The size of the terms that cancel in an op's formula: a number, or a function of the operands'
+# columns, in float64 or complex128, that gives one size for each row or each result element.
+Scale = float | Callable[..., Array]
+
+
+@dataclass(frozen=True, slots=True)
+class Accuracy:
+    exact: bool = False  # real results have no error at all
+    rounded: bool = False  # correctly rounded where all operands are 0-D of the result's dtype
+    zeros: Zeros = Zeros.UNSIGNED
+    cancels: Scale = 0  # values get an absolute floor of 4 eps times this
+    gradient_cancels: Scale = 0  # gradients get 4 eps times this times the upstream gradient
+    textbook: bool = False  # not judged where the plain formula leaves the dtype's range
+
+
+EXACT = Accuracy(exact=True, zeros=Zeros.SIGNED)
+SELECTS = Accuracy(exact=True, zeros=Zeros.TIES)
+ROUNDED = Accuracy(rounded=True, zeros=Zeros.SIGNED)
+LIBM = Accuracy(zeros=Zeros.SIGNED)  # a function whose special values C99 fixes
+FORMULA = Accuracy()
+TEXTBOOK = Accuracy(textbook=True)

@@ -1,0 +1,130 @@
+"""A block: the cases of one signature, held as a column of values for each operand."""
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from zerodim_cases.dtypes import Array, DType, Number, Shape, cast
+from zerodim_cases.signature import Operand, Signature
+
+Row = tuple[tuple[Number, ...], ...]  # for each operand, its elements in row-major order
+
+
+class Rows(NamedTuple):
+    columns: tuple[Array, ...]  # for each operand, shape (rows, *operand.shape); read-only
+    ids: tuple[str, ...]
+
+    def take(self, positions: Sequence[int]) -> "Rows":
+        chosen = list(positions)
+        return Rows(tuple(c[chosen] for c in self.columns), tuple(self.ids[k] for k in chosen))
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    signature: Signature
+    rows: Rows
+    family: str = ""  # the case family that made it
+
+    def __len__(self) -> int:
+        return len(self.rows.ids)
+
+    def take(self, positions: Sequence[int]) -> "Block":
+        return Block(self.signature, self.rows.take(positions), self.family)
+
+    @property
+    def first_id(self) -> str:
+        return case_id(self.signature.id, self.rows.ids[0])
+
+    def case_ids(self) -> list[str]:
+        return [case_id(self.signature.id, row) for row in self.rows.ids]
+
+
+def case_id(signature: str, row: str) -> str:
+    return f"{signature}@{row}" if row else signature
+
+
+def pack(operands: Sequence[Operand], rows: Sequence[Row]) -> Rows:
+    """Rounds the rows to the operands' dtypes and names them. Equal rows count once."""
+    columns, texts = [], []
+    for position, operand in enumerate(operands):
+        column = _to_array([row[position] for row in rows], operand.dtype)
+        texts.append(spell_rows(column, operand.dtype))
+        columns.append(column.reshape(len(rows), *operand.shape))
+    ids = [";".join(parts) for parts in zip(*texts, strict=True)] if texts else [""]
+    first: dict[str, int] = {}
+    for position, row_id in enumerate(ids):
+        first.setdefault(row_id, position)
+    packed = Rows(tuple(columns), tuple(ids)).take(list(first.values()))
+    for column in packed.columns:
+        column.flags.writeable = False
+    return packed
+
+
+def _to_array(elements: Sequence[tuple[Number, ...]], dtype: DType) -> Array:
+    if not dtype.inexact:
+        return np.array(elements, dtype.numpy)
+    return cast(np.array(elements, np.complex128 if dtype.kind == "c" else np.float64), dtype)
+
+
+def parse_row(operands: Sequence[Operand], text: str) -> Rows:
+    """The row that `text` names. Raises ValueError unless `text` is its exact spelling."""
+    read = {"b": "True".__eq__, "i": int, "u": int, "f": float, "c": complex}
+    parts = text.split(";") if operands else []
+    row = tuple(
+        tuple(read[operand.dtype.kind](word) for word in part.split(",") if word)  # type: ignore[operator]
+        for operand, part in zip(operands, parts, strict=True)
+    )
+    try:
+        rows = pack(operands, [row])
+    except OverflowError as error:
+        raise ValueError(str(error)) from error
+    if rows.ids != (text,):
+        raise ValueError(f"{text!r} is spelled {rows.ids[0]!r}")
+    return rows
+
+
+def spell_rows(values: Array, dtype: DType) -> list[str]:
+    """For each row, the shortest text that reads back as exactly its elements."""
+    flat = values.reshape(len(values), math.prod(values.shape[1:]))
+    if not dtype.inexact:
+        return [",".join(map(str, row)) for row in flat.tolist()]
+    if dtype.kind == "f":
+        return [",".join([_spell(x, dtype) for x in row]) for row in flat.astype(float).tolist()]
+    return [",".join([_spell_complex(z, dtype.real) for z in row]) for row in flat.tolist()]
+
+
+def _spell_complex(z: complex, part: DType) -> str:
+    imaginary = _spell(z.imag, part)
+    return f"{_spell(z.real, part)}{'' if imaginary[0] == '-' else '+'}{imaginary}j"
+
+
+def _spell(x: float, dtype: DType) -> str:
+    # Zeros and NaN bypass the cache, where -0 equals 0 and NaN equals nothing.
+    return _shortest(x, dtype) if x and x == x else f"{x:g}"
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _shortest(x: float, dtype: DType) -> str:
+    texts = [f"{x:.{digits}g}" for digits in range(1, 18)]
+    exact = cast(np.array(texts, dtype=float), dtype).astype(float) == x
+    return repr(float(texts[int(exact.argmax())])).removesuffix(".0").replace("e+", "e")
+
+
+# Exact in every float dtype, never 1, and such that no run of them sums to 0 or to a seed.
+_SEEDS = np.array([-1.5, 2.25, 0.625, 3.5, -0.375, 1.75, 2.5])
+
+
+@functools.cache
+def seed(shape: Shape, dtype: DType, position: int) -> Array:
+    """The upstream gradient of result number `position`, or the tangent of that operand."""
+    order = np.arange(math.prod(shape)) + position
+    values = _SEEDS.take(order, mode="wrap")
+    if dtype.kind == "c":
+        values = values + 1j * _SEEDS.take(order + 2, mode="wrap")
+    values = cast(values, dtype).reshape(shape)
+    values.flags.writeable = False
+    return values

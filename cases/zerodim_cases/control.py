@@ -1,0 +1,56 @@
+"""The calls that a case is compared with: its twin at rank 1, and the nearest valid call."""
+
+import dataclasses
+from collections.abc import Iterable
+
+import numpy as np
+
+from zerodim_cases.block import Block, Rows
+from zerodim_cases.op import Op, Trait
+from zerodim_cases.signature import Origin, Signature
+
+
+def twin(op: Op, block: Block) -> Block | None:
+    """The same cases with each 0-D tensor at rank 1, or None if they have no 0-D tensor."""
+    signature = block.signature
+    lifted = [k for k, x in enumerate(signature.operands) if not x.shape and not x.is_number]
+    if not lifted:
+        return None
+    shape: tuple[int, ...] = (1,)
+    if Trait.BROADCASTS in op.traits:
+        # Libraries take their scalar fast paths for one element too, so use a short vector.
+        shape = next((x.shape[-1:] for x in signature.operands if x.shape), (2,))
+    operands, columns = list(signature.operands), list(block.rows.columns)
+    for k in lifted:
+        kept = operands[k].origin in (Origin.SHARED, Origin.CONSTANT, Origin.PRODUCT)
+        origin = operands[k].origin if kept else Origin.TENSOR
+        operands[k] = operands[k]._replace(shape=shape, origin=origin)
+        columns[k] = np.repeat(columns[k][:, None], shape[0], axis=1)
+    ranked = dataclasses.replace(signature, operands=tuple(operands))
+    return Block(ranked, Rows(tuple(columns), block.rows.ids), block.family)
+
+
+def _traits(of: Signature) -> tuple[object, ...]:
+    """In the order in which they decide whether a framework can run a call at all."""
+    return (
+        (of.form, of.boxed, bool(of.wrt)),
+        [(x.dtype, x.origin) for x in of.operands],
+        [name for name, _ in of.attrs],
+        [type(value) for _, value in of.attrs],
+        [x.shape for x in of.operands],
+    )
+
+
+class Candidates:
+    """Valid calls, among which to find the one most like an invalid call."""
+
+    def __init__(self, valid: Iterable[Block]) -> None:
+        self._valid = [(block, _traits(block.signature)) for block in valid]
+
+    def nearest(self, signature: Signature) -> Block | None:
+        left = self._valid
+        for position, wanted in enumerate(_traits(signature)):
+            left = [each for each in left if each[1][position] == wanted] or left
+        blocks = [block for block, _ in left]
+        wanted_attrs = set(signature.attrs)
+        return min(blocks, key=lambda b: len(wanted_attrs ^ set(b.signature.attrs)), default=None)

@@ -1,0 +1,353 @@
+"""Case families: each turns an op's record into signatures, for every op that it fits."""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from zerodim_cases import dtypes as dt
+from zerodim_cases.block import Block
+from zerodim_cases.dtypes import DType, Shape
+from zerodim_cases.expectation import Expectation, Outcome, expect
+from zerodim_cases.op import Input, Layout, Op, Trait
+from zerodim_cases.rows import Depth, build_rows
+from zerodim_cases.signature import Attributes, Form, Operand, Origin, Signature
+from zerodim_cases.verdicts import Level
+
+SMOKE, STANDARD, FULL = Level
+
+
+class Draft(NamedTuple):
+    """A signature with the sources of its values, before it gets rows."""
+
+    inputs: tuple[Input, ...]
+    operands: tuple[Operand, ...]
+    attrs: Attributes
+    form: Form = Form.CALL
+    boxed: str = ""
+    through: int | None = None
+
+    def signature(self, op: Op) -> Signature:
+        return Signature(op.name, *self[1:])
+
+    def change(self, position: int, **fields: object) -> "Draft":
+        operands = list(self.operands)
+        operands[position] = operands[position]._replace(**fields)  # type: ignore[arg-type]
+        return self._replace(operands=tuple(operands))
+
+    def shaped(self, *shapes: Shape) -> "Draft":
+        pairs = zip(self.operands, shapes, strict=True)
+        return self._replace(operands=tuple(x._replace(shape=shape) for x, shape in pairs))
+
+    def beside_vectors(self, position: int) -> "Draft":
+        """With that operand 0-D and the others vectors."""
+        return self.shaped(*(() if k == position else (3,) for k in range(len(self.operands))))
+
+    @property
+    def data(self) -> list[int]:
+        return [k for k, operand in enumerate(self.operands) if operand.data]
+
+    @property
+    def zero_dim(self) -> list[int]:
+        return [k for k, x in enumerate(self.operands) if not x.shape and not x.is_number]
+
+
+class Offer(NamedTuple):
+    draft: Draft
+    level: Level  # the first level that runs it
+    depth: Depth = Depth.CORE  # its rows at the standard level
+
+
+class Subject:
+    """An op, with the building blocks that the families share."""
+
+    def __init__(self, op: Op, level: Level) -> None:
+        self.op = op
+        self.full = level is FULL  # families skip early what only the full level runs
+        self.dtype = op.dtypes[0]
+        self.plain = self.draft(op.layouts[0], self.dtype)
+
+    def has(self, trait: Trait) -> bool:
+        return trait in self.op.traits
+
+    def draft(self, layout: Layout, dtype: DType) -> Draft:
+        inputs = self.op.inputs_of(layout)
+        operands = tuple(
+            Operand(x.shape, x.dtype or dtype, keyword=x.keyword, data=not x.dtype) for x in inputs
+        )
+        return Draft(tuple(x.at() for x in inputs), operands, layout.attrs)
+
+    def plain_in(self, dtype: DType) -> Draft:
+        return self.draft(self.op.layouts[0], dtype)
+
+    def expected(self, draft: Draft) -> Expectation:
+        """What the default dialect makes of an ordinary row."""
+        rows = build_rows(draft.inputs, draft.operands, Depth.FEW, None)
+        return expect(self.op, Block(draft.signature(self.op), rows))
+
+    @functools.cached_property
+    def layouts(self) -> list[tuple[Layout, Draft, Expectation]]:
+        drafts = [(layout, self.draft(layout, self.dtype)) for layout in self.op.layouts]
+        return [(layout, draft, self.expected(draft)) for layout, draft in drafts]
+
+    @functools.cached_property
+    def valid(self) -> list[Draft]:
+        """The layouts of the standard level that return a result."""
+        return [d for x, d, e in self.layouts if x.pairwise and e.outcome is Outcome.RETURNS]
+
+    def with_gradient(self, offer: Offer, level: Level | None = None) -> Iterator[Offer]:
+        """The offer, and the same with gradients where it has any, from `level` on."""
+        yield offer
+        draft, level = offer.draft, level or offer.level
+        if level is FULL and not self.full:
+            return
+        if not self.op.differentiable or self.has(Trait.RANDOM) or self.has(Trait.PYTHON):
+            return
+        operands = tuple(
+            x._replace(grad=source.differentiable and x.dtype.inexact and not x.is_number)
+            for x, source in zip(draft.operands, draft.inputs, strict=True)
+        )
+        if draft.form is Form.TWICE:
+            operands = (operands[0], operands[1]._replace(grad=False), *operands[2:])
+        if any(x.grad for x in operands) and any(
+            result.dtype.inexact for result in self.expected(draft).results
+        ):
+            depth = min(offer.depth, Depth.EDGES)
+            yield Offer(draft._replace(operands=operands), level, depth)
+
+
+def _when(condition: object) -> Level:
+    return STANDARD if condition else FULL
+
+
+def plain(s: Subject) -> Iterator[Offer]:
+    """The plainest 0-D call in every dtype, with every edge value."""
+    for dtype in s.op.dtypes:
+        level = SMOKE if dtype is s.dtype else STANDARD
+        yield from s.with_gradient(Offer(s.plain_in(dtype), level, Depth.CROSS))
+
+
+def layouts(s: Subject) -> Iterator[Offer]:
+    """Every listed shape and attribute. Other dtypes take turns among the valid ones."""
+    others = s.op.dtypes[1:]
+    for turn, (layout, draft, expected) in enumerate(s.layouts[1:]):
+        valid = expected.outcome is Outcome.RETURNS
+        level = SMOKE if turn == 0 and layout.pairwise else _when(layout.pairwise)
+        offer = Offer(draft, level, Depth.EDGES if valid else Depth.FEW)
+        yield from s.with_gradient(offer, _when(layout.pairwise))
+        for dtype in others if valid else ():
+            level = _when(layout.pairwise and dtype is others[turn % len(others)])
+            if level is STANDARD or s.full:
+                yield from s.with_gradient(Offer(s.draft(layout, dtype), level), FULL)
+
+
+def broadcasts(s: Subject) -> Iterator[Offer]:
+    """0-D in each operand position beside vectors, and beside higher and empty shapes."""
+    count = len(s.plain.operands)
+    if not s.has(Trait.BROADCASTS) or count < 2:
+        return
+    for position, dtype in itertools.product(range(count), s.op.dtypes):
+        first = dtype is s.dtype
+        draft = s.plain_in(dtype).beside_vectors(position)
+        level = SMOKE if first else _when(dtype in (dt.FLOAT16, dt.FLOAT64, dt.INT64))
+        offer = Offer(draft, level, Depth.CROSS if first else Depth.EDGES)
+        yield from s.with_gradient(offer, _when(first or dtype is dt.FLOAT16))
+    for position in range(count):
+        for turn, shape in enumerate([(1,), (2, 2), (0,), (1, 1)]):
+            shapes = [shape if k == position else () for k in range(count)]
+            level = _when(turn == 0 or turn == 1 + position % 2)
+            yield from s.with_gradient(Offer(s.plain.shaped(*shapes), level, Depth.FEW))
+
+
+def _number_drafts(s: Subject) -> Iterator[tuple[Draft, DType, DType]]:
+    pythons = [python for python in dt.PYTHON_DTYPES.values() if python in s.op.dtypes]
+    pythons += [dt.INT64] * (dt.INT64 not in pythons)
+    positions = [k for k, source in enumerate(s.plain.inputs) if source.number]
+    for position, dtype, python in itertools.product(positions, s.op.dtypes, pythons):
+        wanted = s.full or (dtype, python) in _NUMBER_PAIRS or dtype is s.dtype
+        if wanted and (python.category <= dtype.category or s.has(Trait.PROMOTES)):
+            draft = s.plain_in(dtype).change(position, dtype=python, origin=Origin.NUMBER)
+            yield draft, dtype, python
+
+
+_NUMBER_PAIRS = {
+    (dt.FLOAT32, dt.FLOAT64),
+    (dt.FLOAT32, dt.INT64),
+    (dt.FLOAT64, dt.FLOAT64),
+    (dt.FLOAT16, dt.FLOAT64),
+    (dt.INT8, dt.INT64),
+    (dt.INT64, dt.INT64),
+    (dt.INT32, dt.FLOAT64),
+    (dt.COMPLEX64, dt.COMPLEX128),
+    (dt.BOOL, dt.BOOL),
+}
+
+
+def numbers(s: Subject) -> Iterator[Offer]:
+    """A Python number in each position that takes one."""
+    for draft, dtype, python in _number_drafts(s):
+        first = (dtype, python) == (s.dtype, dt.FLOAT64)
+        offer = Offer(draft, _when((dtype, python) in _NUMBER_PAIRS), Depth.EDGES)
+        yield from s.with_gradient(offer, _when(first))
+
+
+def operators(s: Subject) -> Iterator[Offer]:
+    """The op's Python operator, reflected too."""
+    if not s.op.operator:
+        return
+    drafts = [(s.plain_in(dtype), dtype is s.dtype) for dtype in s.op.dtypes]
+    for draft, dtype, python in _number_drafts(s):
+        drafts.append((draft, dtype is s.dtype and python.category == dtype.category))
+    if s.has(Trait.BROADCASTS):
+        drafts += [(s.plain.beside_vectors(k), True) for k in range(len(s.plain.operands))]
+    for draft, standard in drafts:
+        yield from s.with_gradient(Offer(draft._replace(form=Form.OPERATOR), _when(standard)))
+
+
+# For the standard level: the dtype of the other operands, and that of the 0-D one.
+_MIXED_PAIRS = {
+    (dt.FLOAT16, dt.FLOAT32),
+    (dt.FLOAT32, dt.FLOAT64),
+    (dt.FLOAT64, dt.FLOAT32),
+    (dt.INT8, dt.INT32),
+    (dt.INT32, dt.FLOAT16),
+    (dt.FLOAT32, dt.INT64),
+    (dt.FLOAT32, dt.COMPLEX128),
+    (dt.BOOL, dt.UINT8),
+}
+
+
+def mixed(s: Subject) -> Iterator[Offer]:
+    """A 0-D operand of another dtype in each position, beside 0-D operands and vectors."""
+    if not s.has(Trait.PROMOTES):
+        return
+    for dtype, other in itertools.permutations(s.op.dtypes, 2):
+        standard = (dtype, other) in _MIXED_PAIRS
+        if not standard and not s.full:
+            continue
+        base = s.plain_in(dtype)
+        positions = [k for k in base.data if k in base.zero_dim]
+        for position in positions if len(base.data) > 1 else ():
+            draft = base.change(position, dtype=other)
+            gradient = _when((dtype, other) == (dt.FLOAT32, dt.FLOAT64))
+            yield from s.with_gradient(
+                Offer(draft, _when(standard and position == positions[-1])), gradient
+            )
+            if not s.has(Trait.BROADCASTS):
+                continue
+            draft = draft.beside_vectors(position)
+            yield from s.with_gradient(Offer(draft, _when(standard)), gradient)
+            if s.has(Trait.COMMUTES) and position == 0:
+                yield Offer(draft._replace(form=Form.BOTH_ORDERS), _when(standard))
+
+
+def views(s: Subject) -> Iterator[Offer]:
+    """Each 0-D operand as a view into the middle of a vector."""
+    bases = [s.plain_in(dtype) for dtype in s.op.dtypes] if s.full else [s.plain]
+    bases += [draft for draft in s.valid if len(draft.zero_dim) > len(s.plain.zero_dim)][:1]
+    for base in bases:
+        for position in base.zero_dim:
+            first = all(x.dtype is s.dtype for x in base.operands if x.data)
+            offer = Offer(base.change(position, origin=Origin.VIEW), _when(first), Depth.FEW)
+            yield from s.with_gradient(offer, FULL)
+    if s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1:
+        for position in s.plain.zero_dim:
+            draft = s.plain.beside_vectors(position).change(position, origin=Origin.VIEW)
+            yield Offer(draft, STANDARD, Depth.FEW)
+
+
+def twice(s: Subject) -> Iterator[Offer]:
+    """One tensor as both of the first two operands."""
+    operands, inputs = s.plain.operands[:2], s.plain.inputs[:2]
+    if len(operands) == 2 and operands[0] == operands[1]:
+        sorts = {(source.domain, source.special, source.values) for source in inputs}
+        if len(sorts) == 1 and all(source.differentiable for source in inputs):
+            yield from s.with_gradient(Offer(s.plain._replace(form=Form.TWICE), STANDARD))
+
+
+def _single_tensor(s: Subject, draft: Draft) -> Expectation | None:
+    expected = s.expected(draft)
+    excluded = s.op.traits & (Trait.PYTHON | Trait.RANDOM | Trait.DATA_DEPENDENT)
+    return expected if expected.results and not expected.sequence and not excluded else None
+
+
+def in_place(s: Subject) -> Iterator[Offer]:
+    """The form that overwrites the first operand, which must refuse a result that does not fit."""
+    expected = _single_tensor(s, s.plain)
+    if not expected or not s.plain.operands or expected.results[0] != s.plain.operands[0][:2]:
+        return
+    drafts = [s.plain]
+    if 0 in s.plain.zero_dim:
+        drafts.append(s.plain.change(0, origin=Origin.VIEW))
+    if s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1:
+        rest = len(s.plain.operands) - 1
+        drafts += [s.plain.shaped((3,), *[()] * rest), s.plain.shaped((), *[(1,)] * rest)]
+    for draft in drafts:
+        yield Offer(draft._replace(form=Form.IN_PLACE), STANDARD, Depth.FEW)
+
+
+def out(s: Subject) -> Iterator[Offer]:
+    """The result written to `out=`, in the plainest call and in the first from higher rank."""
+    ranked = [draft for draft in s.valid if any(x.shape for x in draft.operands)]
+    for draft in [s.plain, *ranked[:1]]:
+        if _single_tensor(s, draft):
+            yield Offer(draft._replace(form=Form.OUT), STANDARD, Depth.FEW)
+
+
+def write_through(s: Subject) -> Iterator[Offer]:
+    """A write to a result that is a view must reach the operand."""
+    for draft in s.valid if s.has(Trait.VIEW) else ():
+        if _single_tensor(s, draft):
+            yield Offer(draft._replace(form=Form.WRITE_THROUGH), STANDARD, Depth.FEW)
+
+
+def boxed(s: Subject) -> Iterator[Offer]:
+    """A 0-D tensor where a number is expected, for each such attribute, at rank 0 and above."""
+    seen = set()
+    for draft in s.valid:
+        for name, value in draft.attrs:
+            # The tensor is float32, so only a number that it holds exactly means the same.
+            fits = type(value) is int or (isinstance(value, float) and (value * 256).is_integer())
+            key = (name, bool(draft.zero_dim))
+            if fits and key not in seen:
+                seen.add(key)
+                yield Offer(draft._replace(boxed=name), STANDARD, Depth.FEW)
+
+
+def one_result(s: Subject) -> Iterator[Offer]:
+    """Backward through only one result of several."""
+    for draft in s.valid:
+        results = s.expected(draft).results
+        inexact = [k for k, result in enumerate(results) if result.dtype.inexact]
+        for position in (inexact[0], inexact[-1]) if len(inexact) > 1 else ():
+            _, *gradient = s.with_gradient(Offer(draft, STANDARD, Depth.FEW))
+            for offer in gradient:
+                yield offer._replace(draft=offer.draft._replace(through=position))
+
+
+def one_gradient(s: Subject) -> Iterator[Offer]:
+    """The gradient of only one operand of several."""
+    for offer in list(s.with_gradient(Offer(s.plain, STANDARD, Depth.FEW)))[1:]:
+        wanted = [k for k, operand in enumerate(offer.draft.operands) if operand.grad]
+        for position in wanted if len(wanted) > 1 else ():
+            yield offer._replace(draft=s.plain.change(position, grad=True))
+
+
+Family = Callable[[Subject], Iterator[Offer]]
+
+EAGER: tuple[Family, ...] = (
+    plain,
+    layouts,
+    broadcasts,
+    numbers,
+    operators,
+    mixed,
+    views,
+    twice,
+    in_place,
+    out,
+    write_through,
+    boxed,
+    one_result,
+    one_gradient,
+)

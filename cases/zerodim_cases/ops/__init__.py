@@ -1,0 +1,1 @@
+"""The op records, one module for each family."""

@@ -1,0 +1,68 @@
+"""Reductions, from 0-D and to 0-D."""
+
+import math
+from functools import partial
+
+from zerodim_cases import promotion, templates
+from zerodim_cases.accuracy import SELECTS, TEXTBOOK, Accuracy, Zeros
+from zerodim_cases.conventions import Convention
+from zerodim_cases.dtypes import BOOL, INEXACT, ORDERED, UINT8, DType
+from zerodim_cases.op import OMIT, Each, on
+from zerodim_cases.query import Query
+
+TRUTH_OF_BYTES = Convention(
+    "truth-of-uint8",
+    "What dtype do all and any give for uint8?",
+    {"bool": "bool, as for every other dtype.", "uint8": "uint8."},
+)
+
+reduction = partial(templates.reduction, "reduction")
+extremum = partial(reduction, dtypes=ORDERED, accuracy=SELECTS)
+
+_ORDERS = Each(OMIT, 0, 1, 2, 3, math.inf, -math.inf)
+# An empty vector reduces to the op's identity, which is 0-D too.
+_WITH_EMPTY = (*templates.reducing(), *on((0,)))
+
+
+def _truth_dtype(q: Query) -> DType:
+    is_bytes = promotion.promoted(q) is UINT8
+    return UINT8 if is_bytes and q.side(TRUTH_OF_BYTES) == "uint8" else BOOL
+
+
+OPS = (
+    reduction(
+        "sum",
+        layouts=_WITH_EMPTY,
+        dtype=promotion.accumulated,
+        accuracy=TEXTBOOK,
+        aliases=("reduce_sum", "reduce_sum_p"),
+    ),
+    reduction(
+        "prod",
+        layouts=_WITH_EMPTY,
+        dtype=promotion.accumulated,
+        accuracy=Accuracy(zeros=Zeros.SIGNED, textbook=True),
+    ),
+    reduction("mean", dtype=promotion.floating, accuracy=TEXTBOOK),
+    extremum("max"),
+    extremum("min"),
+    extremum("amax"),
+    extremum("amin"),
+    reduction("logsumexp", dtypes=ORDERED, dtype=promotion.floating, accuracy=Accuracy(cancels=1)),
+    reduction("all", layouts=_WITH_EMPTY, dtype=_truth_dtype),
+    reduction("any", layouts=_WITH_EMPTY, dtype=_truth_dtype),
+    reduction(
+        "vector_norm",
+        layouts=(
+            *templates.reducing(),
+            *on((), p=_ORDERS, axis=Each(OMIT, 0, -1)),
+            *on((3,), p=_ORDERS),
+            *on((2, 2), p=_ORDERS, axis=(0, 1)),
+        ),
+        defaults={"p": 2},
+        dtypes=INEXACT,
+        dtype=promotion.magnitude,
+        accuracy=TEXTBOOK,
+        aliases=("p_norm",),
+    ),
+)

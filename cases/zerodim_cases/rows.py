@@ -1,0 +1,131 @@
+"""Combines the values of single elements into the rows of a signature."""
+
+import functools
+import itertools
+import math
+import random
+from collections.abc import Iterator
+from enum import IntEnum
+
+from zerodim_cases import values
+from zerodim_cases.block import Row, Rows, pack
+from zerodim_cases.dtypes import DType, Number
+from zerodim_cases.op import Input
+from zerodim_cases.signature import Operand
+
+
+class Depth(IntEnum):
+    """How many rows a signature gets. Each depth contains the one before."""
+
+    FEW = 0  # three ordinary rows
+    CORE = 1  # the op's own edges, zero, NaN and the infinities in each operand, and ties
+    EDGES = 2  # every edge of the dtype in each operand
+    CROSS = 3  # every pair of edges of two operands
+
+
+_CORE_EDGES = 4
+_RANDOM_ROWS = 12
+
+
+class _Builder:
+    def __init__(self, inputs: tuple[Input, ...], operands: tuple[Operand, ...]) -> None:
+        self.inputs, self.operands = inputs, operands
+        self.sizes = [math.prod(operand.shape) for operand in operands]
+        self.free = [k for k, source in enumerate(inputs) if not source.values and self.sizes[k]]
+
+    def ordinary(self, turn: int) -> Row:
+        return tuple(self._elements(position, turn) for position in range(len(self.inputs)))
+
+    def _elements(self, position: int, turn: int) -> tuple[Number, ...]:
+        source, size = self.inputs[position], self.sizes[position]
+        pool = source.values or values.ordinary(source, self.operands[position].dtype)
+        # Operands step through the pool at different rates, so that their values differ.
+        start = turn if source.values else turn * (1 + position % 3) + 2 * position
+        picks = [pool[(start + k) % len(pool)] for k in range(size or 1)]
+        if isinstance(picks[0], tuple):
+            return picks[0]
+        return tuple(pick for pick in picks[:size] if not isinstance(pick, tuple))
+
+    def placed(self, turn: int, *placements: tuple[int, Number]) -> Row:
+        """An ordinary row in which one element of each named operand is replaced."""
+        row = list(self.ordinary(turn))
+        for position, value in placements:
+            at = turn % self.sizes[position]
+            row[position] = (*row[position][:at], value, *row[position][at + 1 :])
+        return tuple(row)
+
+    def edges(self, position: int, count: int | None) -> tuple[Number, ...]:
+        return values.edges(self.inputs[position], self.operands[position].dtype, count)
+
+    def each_edge(self, count: int | None) -> Iterator[Row]:
+        for position in self.free:
+            for turn, edge in enumerate(self.edges(position, count)):
+                yield self.placed(turn, (position, edge))
+
+    def ties(self) -> Iterator[Row]:
+        """Rows in which all elements of the operands of one dtype and domain are equal."""
+        if not self.free:
+            return
+        first = self.free[0]
+        alike = [k for k in self.free if self._sort(k) == self._sort(first)]
+        for value in (self.ordinary(0)[first][0], *self.edges(first, _CORE_EDGES)):
+            row = list(self.ordinary(0))
+            for position in alike:
+                row[position] = (value,) * self.sizes[position]
+            yield tuple(row)
+
+    def _sort(self, position: int) -> tuple[DType, object, bool]:
+        source = self.inputs[position]
+        return self.operands[position].dtype, source.domain, source.special
+
+    def past_the_other(self) -> Iterator[Row]:
+        """Rows in which an operand holds what the dtype of another cannot."""
+        for position, other in itertools.permutations(self.free, 2):
+            own, narrow = self.operands[position], self.operands[other]
+            if self.inputs[position].special and own.data and narrow.data and not narrow.is_number:
+                past = values.beyond(own.dtype, narrow.dtype) if own.dtype != narrow.dtype else ()
+                for value, turn in itertools.product(past, range(3)):
+                    yield self.placed(turn, (position, value))
+
+    def crossed(self) -> Iterator[Row]:
+        for a, b in itertools.combinations(self.free, 2):
+            count = None if len(self.free) == 2 else _CORE_EDGES
+            for x, y in itertools.product(self.edges(a, count), self.edges(b, count)):
+                yield self.placed(0, (a, x), (b, y))
+
+    def drawn(self, seed: int) -> Iterator[Row]:
+        generator = random.Random(f"{seed}/{self.sizes}")
+        for turn in range(_RANDOM_ROWS):
+            row = list(self.ordinary(turn))
+            for k in self.free:
+                source, dtype = self.inputs[k], self.operands[k].dtype
+                row[k] = tuple(values.draw(source, dtype, generator) for _ in row[k])
+            yield tuple(row)
+
+
+def build_rows(
+    inputs: tuple[Input, ...], operands: tuple[Operand, ...], depth: Depth, seed: int | None
+) -> Rows:
+    """The rows for these operands, simplest first. A seed adds random ones."""
+    # Rows do not depend on how a tensor is made or whether it has a gradient.
+    plain = [x if x.is_number else Operand(x.shape, x.dtype, data=x.data) for x in operands]
+    return _build(inputs, tuple(plain), depth, seed)
+
+
+@functools.lru_cache(maxsize=8192)
+def _build(
+    inputs: tuple[Input, ...], operands: tuple[Operand, ...], depth: Depth, seed: int | None
+) -> Rows:
+    builder = _Builder(inputs, operands)
+    listed = max((len(source.values) for source in inputs), default=0)
+    count = 3 if depth is Depth.FEW else max(listed, 4 if depth is Depth.CORE else 11)
+    rows = [builder.ordinary(turn) for turn in range(count)]
+    if depth >= Depth.CORE:
+        rows += [*builder.each_edge(_CORE_EDGES), *builder.ties(), *builder.past_the_other()]
+    if depth >= Depth.EDGES:
+        rows += builder.each_edge(None)
+    if depth >= Depth.CROSS:
+        rows += builder.crossed()
+    if seed is not None:
+        rows += builder.drawn(seed)
+    return pack(operands, rows)

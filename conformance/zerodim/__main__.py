@@ -1,0 +1,3 @@
+from zerodim.cli import main
+
+main()

@@ -1,0 +1,91 @@
+"""The lines that end a standalone script: they fail as the case did."""
+
+import math
+
+import numpy as np
+
+from zerodim.judge import Verdict
+from zerodim.recording import expected_values
+from zerodim_backends.adapter import Profile
+from zerodim_backends.spelling import literal
+from zerodim_cases.dtypes import DType, widen
+from zerodim_cases.expectation import Outcome
+from zerodim_cases.op import Op, Trait
+from zerodim_cases.signature import Form
+from zerodim_cases.verdicts import Container, Kind
+from zerodim_reports.records import Values
+
+
+def _numbers(values: Values) -> list[object]:
+    array = np.frombuffer(values.data, DType(values.dtype).numpy)
+    return list((array if array.dtype.kind == "b" else widen(array)).tolist())
+
+
+def _value_check(name: str, want: Values, got: bytes, reader: str) -> list[str]:
+    """Compares with the exact values, allowing half of the error that the backend made."""
+    wanted, seen = _numbers(want), _numbers(Values(want.shape, want.dtype, got))
+    lines = [f"got = np.ravel({reader.format(name)})", f"expected = np.ravel({literal(wanted)})"]
+    if list(map(repr, wanted)) == list(map(repr, seen)):
+        return []
+    if not DType(want.dtype).inexact:
+        return [*lines, "np.testing.assert_array_equal(got, expected)"]
+    if np.array_equal(wanted, seen, equal_nan=True):
+        return [*lines, "np.testing.assert_array_equal(np.signbit(got), np.signbit(expected))"]
+    gaps = [abs(a - b) for a, b in zip(wanted, seen, strict=True)]  # type: ignore[operator]
+    allowed = max([gap for gap in gaps if math.isfinite(gap)], default=0) / 2
+    return [*lines, f"np.testing.assert_allclose(got, expected, rtol=0, atol={allowed:.2g})"]
+
+
+def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
+    """For a verdict on one case."""
+    expectation, seen = verdict.expectation, verdict.observation
+    if expectation.outcome is Outcome.RAISES:
+        return [f"raise AssertionError({'no error, though ' + expectation.reason!r})"]
+    if expectation.outcome is Outcome.UNSPECIFIED:
+        return []
+    lines = []
+    if verdict.block.signature.form in (Form.IN_PLACE, Form.OUT):
+        lines += ["result, target = result", "assert result is target"]
+    results, gradients = expected_values(op, verdict, profile)
+    names = [f"result[{k}]" for k in range(len(results))] if expectation.sequence else ["result"]
+    if expectation.sequence:
+        lines.append(f"assert len(result) == {len(results)}, result")
+    names += [f"gradients[{k}]" for k in range(len(gradients))]
+    observed = [*seen.results, *seen.gradients]
+    python = Trait.PYTHON in op.traits
+    for position, (name, want) in enumerate(zip(names, [*results, *gradients], strict=True)):
+        if python:
+            kind = type(np.zeros((), want.dtype).item()).__name__
+            lines.append(f"assert type({name}) is {kind}, {name}")
+        else:
+            lines.append(f"assert tuple({name}.shape) == {want.shape}, {name}.shape")
+            lines.append(
+                f"assert {want.dtype!r} == {profile.dtype_reader.format(name)}, {name}.dtype"
+            )
+        if verdict.values and want.data:
+            reader = "{0}" if python else profile.reader
+            marks = verdict.values if position < len(results) else verdict.gradients
+            if marks and not marks.ok.all():
+                lines += _value_check(name, want, observed[position].data, reader)
+    if verdict.kind is Kind.CONTAINER and seen.results[0].container == Container.SCALAR:
+        lines.append("assert not np.isscalar(result), type(result)")
+    if verdict.kind is Kind.ALIASING and "changed operand" in verdict.message:
+        lines += _unchanged_checks(verdict, profile.reader)
+    return lines
+
+
+def _unchanged_checks(verdict: Verdict, reader: str) -> list[str]:
+    pairs = zip(verdict.block.signature.operands, verdict.block.rows.columns, strict=True)
+    return [
+        f"np.testing.assert_equal({reader.format(f'x{k}')}, {literal(widen(column[0, ...]).tolist())})"
+        for k, (operand, column) in enumerate(pairs)
+        if not operand.is_number
+    ]
+
+
+def standalone(body: str, op: Op, verdict: Verdict, profile: Profile) -> str:
+    """The whole script, from the adapter's part of it."""
+    lines = closing_lines(op, verdict, profile)
+    if any("np." in line for line in lines) and "import numpy as np" not in body:
+        body = f"import numpy as np\n{body}"
+    return "\n".join([f"# {verdict.block.first_id}", body, "", *lines]).rstrip() + "\n"

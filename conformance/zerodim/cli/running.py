@@ -1,0 +1,93 @@
+"""The commands that run cases."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from zerodim.cli.options import Backends, Faults, LevelName, Ops, Seed
+from zerodim_cases.errors import UsageError
+
+DEFAULT_OUT = Path("zerodim-report")
+
+
+def run(
+    backend: Backends = None,
+    op: Ops = None,
+    case: Annotated[
+        str | None, Option(metavar="ID", help="Run one case, and show it side by side.")
+    ] = None,
+    level: LevelName = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help=f"The report folder. Default: {DEFAULT_OUT}; none for --case."),
+    ] = None,
+    workers: Annotated[
+        int | None,
+        Option(
+            "-n", "--workers", min=0, max=256, metavar="N", help="Default: one a core, up to 8."
+        ),
+    ] = None,
+    shard: Annotated[str | None, Option(metavar="I/N", help="Run one of N parts.")] = None,
+    seed: Seed = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="The limit for one case. Default: 5.")
+    ] = None,
+    known: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Your known failures; may be repeated.")
+    ] = None,
+    fault: Faults = None,
+    tx: Annotated[
+        list[str] | None, Option(metavar="SPEC", help="A remote xdist worker; may be repeated.")
+    ] = None,
+) -> None:
+    """Run the cases on backends, and write a report."""
+    from zerodim import settings
+    from zerodim.plugin import sealed
+    from zerodim_reports import folder, terminal
+
+    plan = settings.plan(
+        backends=backend or (),
+        ops=op or (),
+        level=level,
+        seed=seed,
+        timeout=timeout,
+        shard=shard,
+        case=case,
+        faults=fault or (),
+        known=known or (),
+    )
+    # A replay must not replace the report that it was copied from.
+    out = out or (None if plan.case else DEFAULT_OUT)
+    controller = sealed.run(plan, out, workers, tx or ())
+    summary, console = controller.summary, terminal.console()
+    if plan.case:
+        console.print(plan.case)
+        terminal.print_case([controller.replayed[name] for name in summary.backends], console)
+    elif summary.backends:
+        terminal.print_summary(summary, console)
+    terminal.print_problems(summary, terminal.console(stderr=True))
+    if out and (out / folder.PAGE).exists():
+        console.print(f"Report: {(out / folder.PAGE).resolve()}")
+    raise Exit(summary.exit_status)
+
+
+def repro(
+    case: Annotated[str, Argument(metavar="ID", help="A case id.")],
+    backend: Annotated[str, Option(metavar="NAME", help="The backend to write it for.")],
+    fault: Faults = None,
+) -> None:
+    """Print a standalone script for one case, in the framework's own API."""
+    from zerodim import settings
+    from zerodim.plugin import sealed
+
+    plan = settings.plan(backends=[backend], case=case, faults=fault or ())
+    if len(plan.backends) > 1:
+        raise UsageError("A script is for one backend.")
+    controller = sealed.run(plan, None, 0)
+    if controller.summary.problems:
+        raise UsageError("\n".join(controller.summary.problems))
+    ((group,),) = (result.groups for result in controller.replayed.values())
+    if not group.script:
+        raise UsageError(f"The case is unsupported on {backend}: {group.message}")
+    print(group.script, end="")

@@ -1,0 +1,193 @@
+"""The parent's handle on a backend's process: it sends requests, and watches for death."""
+
+import contextlib
+import mmap
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from multiprocessing.connection import Connection
+from typing import Any
+
+import psutil
+
+from zerodim.isolation import server
+from zerodim_backends.adapter import Profile, Setup
+from zerodim_backends.registry import Backend
+from zerodim_cases.verdicts import Kind
+
+_TICK = 0.05
+_STARTUP_SECONDS = 120
+_PREPARING_FACTOR = 120  # compiling an op's signatures together may take this many time-outs
+_TAIL_BYTES = 2048
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+MEMORY_SETTING = "ZERODIM_MEMORY_MB"
+
+
+class BackendError(Exception):
+    """The backend cannot be used: it is missing, fails to start, or its adapter is at fault."""
+
+
+class Death(Exception):
+    """The worker crashed, or was stopped."""
+
+    def __init__(self, kind: Kind, message: str, row: int) -> None:
+        super().__init__(message)
+        self.kind, self.row = kind, row
+
+
+class Child:
+    def __init__(self, backend: Backend, setup: Setup) -> None:
+        self.name = backend.name
+        self._memory_limit = int(os.environ.get(MEMORY_SETTING, 4096)) << 20
+        self._worker: tuple[Connection, psutil.Process] | None = None
+        self._tail = b""
+        self._control, theirs = socket.socketpair()
+        lifeline, self._lifeline = os.pipe()
+        with theirs, tempfile.TemporaryFile() as shared:
+            shared.truncate(8)
+            self._cursor = memoryview(mmap.mmap(shared.fileno(), 8)).cast("q")
+            descriptors = (theirs.fileno(), shared.fileno(), lifeline)
+            code = f"from {server.__name__} import main; main()"
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", code, *map(str, descriptors)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=descriptors,
+                start_new_session=True,
+                env=os.environ | _ONE_THREAD,
+            )
+        os.close(lifeline)
+        assert self._process.stdout is not None
+        self._output = self._process.stdout
+        self._channel = Connection(os.dup(self._control.fileno()))
+        self._channel.send((backend.target, setup))
+        self._imported = False
+
+    @property
+    def running(self) -> bool:
+        return self._worker is not None
+
+    def start_worker(self) -> Profile:
+        """Forks a fresh worker from the process that has imported the framework."""
+        self.stop_worker()
+        try:
+            if not self._imported:
+                self._wait(self._channel, psutil.Process(self._process.pid), _STARTUP_SECONDS)
+                self._imported = True
+            ours, theirs = socket.socketpair()
+            with theirs:
+                socket.send_fds(self._control, [server.FORK], [theirs.fileno()])
+            self._worker = Connection(ours.detach()), psutil.Process(self._channel.recv())
+            self._cursor[0] = 0
+            profile: Profile = self.receive(_STARTUP_SECONDS)
+        except (Death, OSError, EOFError, psutil.Error) as error:
+            raise BackendError(f"Backend {self.name} did not start: {error}") from None
+        return profile
+
+    def stop_worker(self) -> int:
+        """Returns the worker's exit code, or that of the process that forks it."""
+        if self._worker is None:
+            return self._process.poll() or 0
+        self._worker[0].close()
+        self._worker = None
+        try:
+            self._control.send(server.REAP)
+            return int(self._channel.recv())
+        except (OSError, EOFError):
+            raise BackendError(f"Backend {self.name}: its process was killed.") from None
+
+    def send(self, request: server.Observe | server.Script) -> None:
+        assert self._worker is not None
+        self._tail, self._cursor[0] = b"", 0
+        with contextlib.suppress(OSError):  # a dead worker shows when its answer is awaited
+            self._worker[0].send(request)
+
+    def receive(self, seconds: float) -> Any:
+        """The worker's next answer. Raises Death if one row takes longer than `seconds`."""
+        assert self._worker is not None
+        return self._wait(*self._worker, seconds)
+
+    def _wait(self, channel: Connection, process: psutil.Process, seconds: float) -> Any:
+        clock: _Clock | None = None
+        checked = time.monotonic()
+        while True:
+            watched = [channel] if self._output.closed else [channel, self._output]
+            ready, _, _ = select.select(watched, [], [], _TICK)
+            if self._output in ready:
+                self._drain()
+            if channel in ready:
+                return self._read(channel)
+            if time.monotonic() - checked < _TICK:
+                continue
+            checked, row = time.monotonic(), self._cursor[0]
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if process.status() == psutil.STATUS_ZOMBIE and not channel.poll():
+                    raise self._crashed()
+                if clock is None or clock.row != row:
+                    clock = _Clock(process, row)
+                limit = seconds * (_PREPARING_FACTOR if row == server.PREPARING else 1)
+                if clock.read() > limit:
+                    raise self._died(Kind.TIMEOUT, f"no answer within {limit:g} s")
+                if process.memory_info().rss > self._memory_limit:
+                    used = f"over {self._memory_limit >> 20} MB of memory ({MEMORY_SETTING})"
+                    raise self._died(Kind.CRASH, f"stopped for taking {used}")
+
+    def _drain(self) -> None:
+        chunk = os.read(self._output.fileno(), 1 << 16)
+        self._tail = (self._tail + chunk)[-_TAIL_BYTES:]
+        if not chunk:
+            self._output.close()
+
+    def _read(self, channel: Connection) -> Any:
+        try:
+            answer = channel.recv()
+        except (EOFError, OSError):
+            raise self._crashed() from None
+        if isinstance(answer, server.Mistake):
+            raise BackendError(f"Backend {self.name} cannot be used:\n{answer.message.rstrip()}")
+        return answer
+
+    def _died(self, kind: Kind, message: str) -> Death:
+        row = self._cursor[0]
+        self.stop_worker()
+        return Death(kind, message, row)
+
+    def _crashed(self) -> Death:
+        row = self._cursor[0]
+        code = self.stop_worker() if self._worker else self._process.wait()
+        how = f"killed by {signal.Signals(-code).name}" if code < 0 else f"exit with status {code}"
+        lines = self._tail.decode(errors="replace").strip().splitlines()
+        return Death(Kind.CRASH, how + "".join(f": {line[:200]}" for line in lines[-1:]), row)
+
+    def close(self) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        os.close(self._lifeline)
+        for resource in (self._control, self._channel, self._output, *(self._worker or ())[:1]):
+            resource.close()
+
+
+class _Clock:
+    """The time that a process spends on one row, less any wait for a core on a busy machine."""
+
+    def __init__(self, process: psutil.Process, row: int) -> None:
+        self.row, self._process, self._spent = row, process, 0.0
+        self._wall, self._cpu = self._now()
+
+    def _now(self) -> tuple[float, float]:
+        times = self._process.cpu_times()
+        return time.monotonic(), times.user + times.system
+
+    def read(self) -> float:
+        wall, cpu = self._now()
+        busy = cpu > self._cpu or self._process.status() == psutil.STATUS_RUNNING
+        self._spent += cpu - self._cpu if busy else wall - self._wall
+        self._wall, self._cpu = wall, cpu
+        return self._spent

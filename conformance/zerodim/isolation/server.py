@@ -1,0 +1,145 @@
+"""The child's side. It imports the framework once, then forks a worker whenever one is needed."""
+
+import contextlib
+import functools
+import mmap
+import os
+import resource
+import signal
+import socket
+import sys
+import traceback
+import warnings
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+import numpy as np
+
+import zerodim_backends
+from zerodim_backends import registry
+from zerodim_backends.adapter import Adapter, Setup
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.runner import observe
+from zerodim_backends.script import script
+from zerodim_cases.block import Block
+from zerodim_cases.catalogue import find_op
+from zerodim_cases.errors import UsageError
+
+PREPARING = -1  # in the cursor, in place of a row
+FORK, REAP = b"f", b"r"
+
+
+class Observe(NamedTuple):
+    """Answered by the observations of each block in turn."""
+
+    op: str
+    blocks: list[Block]
+    together: bool  # whether the adapter may prepare the blocks as one
+
+
+class Script(NamedTuple):
+    op: str
+    case: Block
+    may_run: bool
+
+
+class Mistake(NamedTuple):
+    """Sent in place of any answer when the adapter itself is at fault."""
+
+    message: str
+
+
+def _mistake(error: BaseException) -> Mistake:
+    if isinstance(error, UsageError):
+        return Mistake(str(error))
+    ours = (Path(__file__).parent, Path(zerodim_backends.__file__).parent)
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename[:1] != "<"]
+    theirs = [frame for frame in frames if Path(frame.filename).parent not in ours]
+    shown = [*theirs[:1], *theirs[1:][-1:]]
+    return Mistake(
+        "".join([*traceback.format_list(shown), *traceback.format_exception_only(error)])
+    )
+
+
+def _start(adapter_class: object, setup: Setup) -> Adapter:
+    if not (isinstance(adapter_class, type) and issubclass(adapter_class, Adapter)):
+        raise UsageError(f"{adapter_class!r} is not a subclass of zerodim.Adapter.")
+    adapter: Adapter = adapter_class(setup)
+    adapter.check()
+    return adapter
+
+
+def _serve(adapter_class: object, setup: Setup, channel: Connection, cursor: memoryview) -> None:
+    adapter = _start(adapter_class, setup)
+    channel.send(adapter.profile())
+    announce = functools.partial(cursor.__setitem__, 0)
+    while True:
+        request = channel.recv()
+        op = find_op(request.op)
+        if isinstance(request, Script):
+            announce(0)
+            source = ""
+            with contextlib.suppress(Unsupported):
+                source = script(adapter, op, request.case, request.may_run)
+            channel.send(source)
+            continue
+        announce(PREPARING)
+        adapter.prepare(op, request.blocks if request.together else [])
+        for block in request.blocks:
+            announce(0)
+            channel.send(observe(adapter, op, block, announce))
+
+
+def _work(adapter_class: object, setup: Setup, descriptor: int, cursor: memoryview) -> NoReturn:
+    channel, status = Connection(descriptor), 1
+    try:
+        _serve(adapter_class, setup, channel, cursor)
+    except SystemExit as stop:
+        status = stop.code if isinstance(stop.code, int) else 1
+    except Exception as error:
+        channel.send(_mistake(error))
+    finally:
+        os._exit(status)
+
+
+def _die_with_parent(lifeline: int, *others: int) -> None:
+    """A process of its own waits for the parent to go, since a hung kernel holds the GIL."""
+    if os.fork() == 0:
+        for descriptor in others:
+            os.close(descriptor)
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+
+def main() -> None:
+    control_descriptor, cursor_descriptor, lifeline = map(int, sys.argv[1:])
+    _die_with_parent(lifeline, control_descriptor, 1, 2)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+    control = socket.socket(fileno=control_descriptor)
+    channel = Connection(os.dup(control_descriptor))
+    cursor = memoryview(mmap.mmap(cursor_descriptor, 8)).cast("q")
+    target, setup = channel.recv()
+    try:
+        adapter_class = registry.load(target)
+    except (Exception, SystemExit) as error:
+        channel.send(_mistake(error))
+        return
+    channel.send(None)
+    worker = 0
+    while True:
+        command, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+        if command == FORK:
+            if (worker := os.fork()) == 0:
+                control.close()
+                channel.close()
+                _work(adapter_class, setup, descriptors[0], cursor)
+            os.close(descriptors[0])
+            channel.send(worker)
+        elif command == REAP:
+            os.kill(worker, signal.SIGKILL)
+            channel.send(os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1]))
+        else:
+            return

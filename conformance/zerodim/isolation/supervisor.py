@@ -1,0 +1,168 @@
+"""Gets an observation for every case, whatever the backend does on the way."""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from zerodim.isolation import server
+from zerodim.isolation.child import Child, Death
+from zerodim_backends.adapter import Profile, Setup
+from zerodim_backends.observation import Observation, Problem
+from zerodim_backends.registry import Backend
+from zerodim_cases.block import Block
+from zerodim_cases.op import Op
+from zerodim_cases.verdicts import Kind
+
+# How much may be lost on crashes and hangs, in time-outs, before cases are skipped: the rest of a
+# signature; the rest of an op; the rest of each later op after its first loss; everything.
+_PER_SIGNATURE, _PER_OP, _WARY, _GIVE_UP = 4, 16, 48, 72
+
+
+class _Job(NamedTuple):
+    block: int  # its position
+    rows: list[int]
+
+
+class Supervisor:
+    profile: Profile
+
+    def __init__(self, backend: Backend, setup: Setup, timeout: float) -> None:
+        self._child, self._timeout = Child(backend, setup), timeout
+        self._fresh = False  # whether the worker has yet to run a case
+        self._lost_in_all = 0.0
+        self._lost: dict[str, float] = defaultdict(float)  # in this op, by signature
+        self._last_loss = Kind.CRASH
+        self._hung = False
+
+    def close(self) -> None:
+        self._child.close()
+
+    def begin_op(self) -> Profile:
+        self._lost.clear()
+        self._hung = False
+        if not self._child.running or (self.profile.restarts_per_op and not self._fresh):
+            self._restart()
+        return self.profile
+
+    def _restart(self) -> None:
+        self.profile, self._fresh = self._child.start_worker(), True
+
+    @property
+    def _limit(self) -> float:
+        """Once an op has been seen to hang, its other cases are not waited for as long."""
+        limit = self._timeout * self.profile.slowness
+        return max(limit / 10, min(limit, 0.25)) if self._hung else limit
+
+    def script(self, op: Op, case: Block, may_run: bool) -> str:
+        if not self._child.running:
+            self._restart()
+        self._fresh = False
+        self._child.send(server.Script(op.name, case, may_run))
+        try:
+            return str(self._child.receive(self._timeout * self.profile.slowness))
+        except Death:
+            return self.script(op, case, False) if may_run else ""
+
+    def observe(self, op: Op, blocks: Sequence[Block]) -> list[list[Observation]]:
+        found: list[list[Observation]] = [[] for _ in blocks]
+        queue = deque(_Job(index, list(range(len(block)))) for index, block in enumerate(blocks))
+        together = True
+        while queue := self._skip_hopeless(queue, blocks, found):
+            started, alone = time.monotonic(), self._fresh or not self._child.running
+            waiting = len(queue)
+            death = self._run(op, blocks, queue, found, together)
+            if death is None:
+                break
+            if death.row == server.PREPARING and together:
+                together = False
+                continue
+            job = queue.popleft()
+            at = min(max(death.row, 0), len(job.rows) - 1)
+            case = _Job(job.block, job.rows[at : at + 1])
+            rest = job.rows[:at] + job.rows[at + 1 :]
+            if not (alone and at == 0 and len(queue) == waiting - 1):
+                started = time.monotonic()
+                self._confirm(op, blocks, case, found, death)
+            else:
+                found[job.block].append(Observation(case.rows, Problem(death.kind, str(death))))
+                self._hung |= death.kind is Kind.TIMEOUT
+            self._count_loss(blocks[job.block], death.kind, time.monotonic() - started)
+            if rest:
+                queue.appendleft(_Job(job.block, rest))
+        return [sorted(each, key=lambda observation: observation.rows[0]) for each in found]
+
+    def _run(
+        self,
+        op: Op,
+        blocks: Sequence[Block],
+        queue: deque[_Job],
+        found: list[list[Observation]],
+        together: bool,
+    ) -> Death | None:
+        """Works off the queue until the worker dies, at the job that is then the first."""
+        if not self._child.running:
+            self._restart()
+        self._fresh = False
+        parts = [
+            blocks[index] if len(rows) == len(blocks[index]) else blocks[index].take(rows)
+            for index, rows in queue
+        ]
+        self._child.send(server.Observe(op.name, parts, together))
+        try:
+            while queue:
+                observations = self._child.receive(self._limit)
+                index, rows = queue.popleft()
+                if len(rows) != len(blocks[index]):
+                    observations = [
+                        o._replace(rows=[rows[k] for k in o.rows]) for o in observations
+                    ]
+                found[index] += observations
+        except Death as death:
+            return death
+        return None
+
+    def _confirm(
+        self,
+        op: Op,
+        blocks: Sequence[Block],
+        case: _Job,
+        found: list[list[Observation]],
+        first: Death,
+    ) -> None:
+        """Runs the case alone in a fresh process."""
+        alone: list[list[Observation]] = [[] for _ in blocks]
+        if again := self._run(op, blocks, deque([case]), alone, False):
+            self._hung |= again.kind is Kind.TIMEOUT
+            problem = Problem(again.kind, str(again))
+        elif first.kind is Kind.CRASH:
+            # A slow moment can be the machine's doing, but a process does not die without a fault.
+            problem = Problem(Kind.CRASH, f"{first} (after other cases; it did not crash alone)")
+        else:
+            found[case.block] += alone[case.block]
+            return
+        found[case.block].append(Observation(case.rows, problem))
+
+    def _count_loss(self, block: Block, kind: Kind, seconds: float) -> None:
+        lost = seconds / max(self._timeout * self.profile.slowness, 2)
+        self._lost[block.signature.id] += lost
+        self._lost_in_all += lost
+        self._last_loss = kind
+
+    def _skip_hopeless(
+        self, queue: deque[_Job], blocks: Sequence[Block], found: list[list[Observation]]
+    ) -> deque[_Job]:
+        lost = sum(self._lost.values())
+        if not lost and self._lost_in_all < _GIVE_UP:
+            return queue
+        hopeless = lost > _PER_OP or self._lost_in_all > _WARY
+        skipped = Problem(
+            self._last_loss, "not run: too many cases before it crashed or hung", skipped=True
+        )
+        left: deque[_Job] = deque()
+        for job in queue:
+            if hopeless or self._lost[blocks[job.block].signature.id] > _PER_SIGNATURE:
+                found[job.block].append(Observation(job.rows, skipped))
+            else:
+                left.append(job)
+        return left

@@ -1,0 +1,165 @@
+"""Known failures: their files, and which cases an entry covers."""
+
+import fnmatch
+import functools
+import importlib.resources
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import InvalidVersion, Version
+
+from zerodim_cases.block import Block
+from zerodim_cases.catalogue import find_op
+from zerodim_cases.dtypes import Array, DType
+from zerodim_cases.errors import UsageError
+from zerodim_cases.values import ValueClass
+from zerodim_cases.verdicts import Kind, Level
+from zerodim_reports.records import Column
+
+FORMAT = 1
+SIZE_LIMIT = 16 << 20
+
+_Filled = msgspec.Meta(min_length=1)
+
+
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One bug. Every field that is given narrows it; a list matches if any of its items does."""
+
+    ops: Annotated[tuple[str, ...], _Filled]
+    kinds: Annotated[tuple[Kind, ...], _Filled]
+    reason: Annotated[str, msgspec.Meta(pattern=r"\S")]
+    versions: Annotated[str, _Filled]
+    dtypes: tuple[DType, ...] = ()  # of any tensor operand, or the `dtype` attribute
+    signatures: tuple[str, ...] = ()  # signature ids, in which * stands for any text
+    values: tuple[ValueClass, ...] = ()  # of any operand
+    rows: tuple[str, ...] = ()  # the part of a case id after the @, with * likewise
+    message: str = ""  # part of the error
+    rank0_only: bool | None = None
+    link: str = ""
+    device: str = ""
+    isa: tuple[str, ...] = ()
+    level: Level = Level.STANDARD  # the first level that shows it
+    intermittent: bool = False  # it reads memory at random, so passing does not make it stale
+
+    def applies_to(self, column: Column) -> bool:
+        in_range = version_within(column.version, self.versions)
+        on_isa = not self.isa or column.details.get("isa") in self.isa
+        return in_range and on_isa and self.device in ("", column.device)
+
+    def covers(self, block: Block) -> Array | None:
+        """For each case, whether the entry is about it. None if it is about none."""
+        signature = block.signature
+        if self.signatures and not _pattern(self.signatures).fullmatch(signature.id):
+            return None
+        tensors = [x.dtype for x in signature.operands if not x.is_number]
+        if self.dtypes and not {*tensors, dict(signature.attrs).get("dtype")} & set(self.dtypes):
+            return None
+        covered = np.full(len(block), not self.values)
+        for value_class in self.values:
+            for operand, column in zip(signature.operands, block.rows.columns, strict=True):
+                covered |= value_class.rows(column, operand.dtype)
+        if self.rows:
+            covered &= [bool(_pattern(self.rows).fullmatch(row)) for row in block.rows.ids]
+        return covered if covered.any() else None
+
+
+@functools.cache
+def _pattern(globs: tuple[str, ...]) -> re.Pattern[str]:
+    # fnmatch would read the brackets of a shape as a set of characters, so they are escaped.
+    return re.compile("|".join(fnmatch.translate(glob.replace("[", "[[]")) for glob in globs))
+
+
+@functools.cache
+def _specifiers(versions: str) -> SpecifierSet:
+    return SpecifierSet(versions)
+
+
+def version_within(version: str, versions: str) -> bool:
+    try:
+        return versions == "*" or _specifiers(versions).contains(Version(version).base_version)
+    except InvalidVersion:
+        return False
+
+
+class KnownFile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    format: int
+    backend: str
+    failure: tuple[Entry, ...] = ()
+    ran_versions: str = "*"  # the versions that `ran` is about
+    # For each op, the dtypes whose plainest call ran; `grad.float32` stands for its gradient.
+    ran: dict[str, str] = {}
+
+
+class Source(msgspec.Struct, frozen=True):
+    """A known-failure file, and how far a backend answers for it."""
+
+    path: str
+    content: KnownFile
+    bundled: bool = False
+    inherited: bool = False  # it belongs to the backend that this one is a mode or a device of
+
+    def entries(self, op: str, column: Column) -> Iterator[tuple[str, Entry]]:
+        """The entries about this op here, each with its place."""
+        for number, entry in enumerate(self.content.failure, 1):
+            if op in entry.ops and entry.applies_to(column):
+                yield f"{self.path}, failure {number} ({op})", entry
+
+
+def parse(text: str, name: str) -> KnownFile:
+    """Raises UsageError with the file's name and the place."""
+    try:
+        document = tomllib.loads(text)
+        if isinstance(found := document.get("format"), int) and found > FORMAT:
+            raise UsageError(f"{name} has format {found}, which needs a newer zerodim.")
+        failures = document.get("failure", [])
+        entries = (
+            [_entry(raw, name, number) for number, raw in enumerate(failures, 1)]
+            if isinstance(failures, list)
+            else failures
+        )
+        content = msgspec.convert({**document, "failure": entries}, KnownFile)
+        version_within("0", content.ran_versions)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise UsageError(f"{name}: {error}") from None
+    return content
+
+
+def _entry(raw: object, name: str, number: int) -> Entry:
+    try:
+        entry = msgspec.convert(raw, Entry)
+        if entry.versions != "*":
+            _specifiers(entry.versions)
+        return msgspec.structs.replace(entry, ops=tuple(find_op(op).name for op in entry.ops))
+    except (msgspec.ValidationError, InvalidSpecifier, UsageError) as error:
+        raise UsageError(f"{name}, failure {number}: {error}") from None
+
+
+def read(path: Path) -> KnownFile:
+    try:
+        if path.stat().st_size > SIZE_LIMIT:
+            raise UsageError(f"{path} is past the limit of {SIZE_LIMIT >> 20} MiB.")
+        return parse(path.read_text(encoding="utf-8-sig"), str(path))
+    except (OSError, UnicodeError) as error:
+        raise UsageError(f"Cannot read the known failures in {path}: {error}") from None
+
+
+def bundled(names: Sequence[str]) -> Iterator[Source]:
+    """The files that come with zerodim for a backend, then for those that it inherits from."""
+    folder = importlib.resources.files("zerodim_backends") / "known"
+    for position, name in enumerate(names):
+        stem = name.replace(":", "-")
+        for file in sorted(folder.iterdir(), key=str):
+            if file.name.partition(".")[0] == stem:
+                yield Source(file.name, _parse_bundled(file.name), True, position > 0)
+
+
+@functools.cache
+def _parse_bundled(name: str) -> KnownFile:
+    file = importlib.resources.files("zerodim_backends") / "known" / name
+    return parse(file.read_text(encoding="utf-8"), name)

@@ -1,0 +1,154 @@
+"""The one process that gathers results, checks that none is missing, and writes the report."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pytest
+
+from zerodim import settings
+from zerodim.plan import Plan
+from zerodim.plugin import PLAN_KEY
+from zerodim.plugin.suite import PROBLEM, RESULT, Suite, node_id
+from zerodim_cases.errors import UsageError
+from zerodim_reports import folder, store, terminal
+from zerodim_reports.records import OpResult
+from zerodim_reports.summary import Summary
+
+_DECODER = msgspec.json.Decoder(OpResult)
+
+
+class Controller:
+    def __init__(self, plan: Plan, out: Path | None, stack: contextlib.ExitStack) -> None:
+        """Claims `out` for as long as `stack` is open. Raises UsageError if it cannot."""
+        self.plan, self.out = plan, out
+        self.summary = Summary(plan.header())
+        self._missing = {node_id(*item) for item in plan.items}
+        self._retried: set[str] = set()
+        self._writer: store.Writer | None = None
+        if out:
+            stack.enter_context(folder.claim(out))
+            try:
+                self._writer = store.Writer(out, self.summary.header)
+            except OSError as error:
+                raise UsageError(f"Cannot write to {out}: {error}") from None
+
+    def on_result(self, result: OpResult) -> None:
+        """Called for each result as it arrives."""
+
+    def problem(self, message: str) -> None:
+        if message not in self.summary.problems:
+            self.summary.problems.append(message)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput[PLAN_KEY] = msgspec.json.encode(self.plan)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_handlecrashitem(self, crashitem: str, report: pytest.TestReport, sched: Any) -> None:
+        """Backends cannot bring a worker down, so the item of one that was killed is run again."""
+        if crashitem in self._missing and crashitem not in self._retried:
+            self._retried.add(crashitem)
+            sched.mark_test_pending(crashitem)
+            report.outcome = "rerun"  # type: ignore[assignment]
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        attached = vars(report)
+        if report.nodeid not in self._missing:
+            return
+        if encoded := attached.pop(RESULT, None):
+            self._missing.remove(report.nodeid)
+            result = _DECODER.decode(encoded)
+            self.summary.add(result)
+            self.on_result(result)
+            self._store(encoded)
+        elif PROBLEM in attached:
+            self._missing.remove(report.nodeid)
+            self.problem(attached[PROBLEM])
+        elif report.failed:
+            self.problem(f"{report.nodeid} could not be run:\n{report.longreprtext[-2000:]}")
+
+    def _store(self, encoded: bytes) -> None:
+        if self._writer:
+            try:
+                self._writer.add(encoded)
+            except OSError as error:
+                self.problem(f"Cannot write to {self.out}: {error}")
+                pytest.exit(self.summary.problems[-1])
+
+    def select(self, node_ids: Sequence[str]) -> None:
+        self._missing &= set(node_ids)
+
+    def finish(self) -> None:
+        if self._missing:
+            total = len(self.plan.items)
+            self.problem(
+                f"Incomplete: {len(self._missing)} of {total} ops on backends did not run."
+            )
+        if self._writer and self.out:
+            try:
+                self._writer.close(tuple(self.summary.problems))
+                folder.render(self.out, self.summary)
+            except OSError as error:
+                self.problem(f"Cannot write to {self.out}: {error}")
+
+
+class PlainController(Controller):
+    """Under a user's own pytest, whose selection, output and exit codes stay its own."""
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self.select([item.nodeid for item in session.items])
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        self.select(ids)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.config.option.collectonly:
+            return
+        self.finish()
+        if session.exitstatus == pytest.ExitCode.OK and self.summary.exit_status:
+            failed = self.summary.problems or self.summary.executed
+            codes = pytest.ExitCode
+            session.exitstatus = codes.TESTS_FAILED if failed else codes.NO_TESTS_COLLECTED
+
+    def pytest_terminal_summary(self, terminalreporter: Any, config: pytest.Config) -> None:
+        if config.option.collectonly:
+            return
+        out = terminal.console()
+        with out.capture() as captured:
+            terminal.print_summary(self.summary, out, findings=False)
+            terminal.print_problems(self.summary, out)
+            if self.out:
+                out.print(f"Report: {self.out / folder.PAGE}")
+        terminalreporter.section("zerodim")
+        terminalreporter.write(captured.get())
+
+
+def attach(config: pytest.Config) -> None:
+    """Sets up the suite, and a controller unless the command line has brought its own."""
+    controller = next(
+        (p for p in config.pluginmanager.get_plugins() if isinstance(p, Controller)), None
+    )
+    if controller is None:
+        option, stack = config.option, contextlib.ExitStack()
+        config.add_cleanup(stack.close)
+        try:
+            plan = settings.plan(
+                backends=option.zd_backend,
+                ops=option.zd_op,
+                level=option.zd_level,
+                seed=option.zd_seed,
+                timeout=option.zd_timeout,
+                shard=option.zd_shard,
+                faults=option.zd_fault,
+                known=[Path(path) for path in option.zd_known],
+            )
+            out = Path(option.zd_out) if option.zd_out and not option.collectonly else None
+            controller = PlainController(plan, out, stack)
+        except UsageError as error:
+            raise pytest.UsageError(str(error)) from None
+        config.pluginmanager.register(controller)
+    config.pluginmanager.register(Suite(controller.plan))

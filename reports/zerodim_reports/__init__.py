@@ -1,0 +1,1 @@
+"""Stored results, and everything that is rendered from them."""

@@ -1,0 +1,154 @@
+"""The records of a results file. docs/formats.md describes them for other programs."""
+
+import math
+
+import msgspec
+import numpy as np
+
+from zerodim_cases.block import case_id, spell_rows
+from zerodim_cases.dtypes import DType
+from zerodim_cases.verdicts import Container, Kind, Level, Status
+
+FORMAT = 1
+MARK = "written by zerodim"  # near the start of each file in a report folder
+
+
+class Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    pass
+
+
+class Values(Record):
+    """One result or gradient of all cases of a group."""
+
+    shape: tuple[int, ...]
+    dtype: str
+    data: bytes = b""  # little-endian elements, case after case; empty where there are no values
+    container: str = Container.ARRAY.value
+
+    def text(self, row: int) -> str:
+        """Such as `float32[2] 1.5,nan`."""
+        if not self.dtype:
+            return self.container
+        words = [f"{self.dtype}[{','.join(map(str, self.shape))}]"]
+        if self.data and self.dtype in _DTYPES:
+            dtype, size = _DTYPES[self.dtype], math.prod(self.shape)
+            start = row * size * dtype.numpy.itemsize
+            elements = self.data[start : start + size * dtype.numpy.itemsize]
+            if len(elements) == size * dtype.numpy.itemsize:
+                words += spell_rows(np.frombuffer(elements, dtype.numpy)[None], dtype)
+        if self.container != Container.ARRAY:
+            words.append(f"({self.container})")
+        return " ".join(words)
+
+
+_DTYPES = {dtype.value: dtype for dtype in DType}
+
+
+def describe(results: tuple[Values, ...], gradients: tuple[Values, ...], row: int) -> str:
+    """The results and gradients of one case."""
+    text = "; ".join(values.text(row) for values in results) or "an empty sequence"
+    if gradients:
+        text += ", gradient " + "; ".join(values.text(row) for values in gradients)
+    return text
+
+
+class Errors(Record):
+    """For each case a little-endian float32, which is NaN where no value was judged."""
+
+    ulps: bytes  # the largest error of an element
+    used: bytes  # the largest ratio of an error to its tolerance
+
+
+class Known(Record):
+    reason: str
+    link: str = ""
+
+
+class Group(Record):
+    """The cases of one signature that had the same verdict."""
+
+    signature: str
+    rows: tuple[str, ...]  # a case's id is `signature@row`
+    status: Status
+    dtype: str = ""
+    family: str = ""  # the case family
+    gradient: bool = False
+    kind: Kind | None = None
+    rank0_only: bool | None = None
+    known: Known | None = None
+    message: str = ""  # the error, or why the cases are unsupported or unspecified
+    unspecified: bool = False
+    skipped: bool = False  # failed unseen, after too much time lost on crashes and hangs
+    judged: bool = False  # a returned result was judged
+    waived: int = 0  # how many cases were judged for shape and dtype only
+    results: tuple[Values, ...] = ()
+    gradients: tuple[Values, ...] = ()
+    errors: Errors | None = None
+    gradient_errors: Errors | None = None
+    expected: tuple[str, ...] = ()  # for each case, where they failed or one is replayed
+    control: str = ""  # what the first case gave at rank 1
+    script: str = ""  # standalone, for the first case of a finding
+    trace: str = ""  # what ran, where the backend can tell
+
+    def case_id(self, row: int = 0) -> str:
+        return case_id(self.signature, self.rows[row])
+
+    def observed(self, row: int = 0) -> str:
+        if self.results or not self.message:
+            return describe(self.results, self.gradients, row)
+        return self.message
+
+
+class Side(Record):
+    """The side of a convention by which some cases of an op were judged."""
+
+    convention: str
+    question: str
+    side: str
+    outcome: str
+    source: str
+
+
+class Column(Record):
+    """A backend as it was found."""
+
+    name: str
+    version: str
+    device: str = "cpu"
+    caveat: str = ""
+    details: dict[str, str] = {}
+    flushes: tuple[str, ...] = ()  # dtypes whose subnormals it flushes to zero
+    allowances: tuple[str, ...] = ()  # looser accuracy classes, each with its source
+
+
+class OpResult(Record, tag="op"):
+    """All cases of one op on one backend."""
+
+    backend: Column
+    op: str
+    family: str
+    groups: tuple[Group, ...]
+    sides: tuple[Side, ...] = ()
+    stale: tuple[str, ...] = ()  # the user's known failures that no longer fail
+    stale_bundled: tuple[str, ...] = ()
+    seconds: float = 0
+
+
+class Header(Record, tag="header", omit_defaults=False):
+    mark: str
+    format: int
+    zerodim: str
+    level: Level
+    seed: int
+    backends: tuple[str, ...]
+    ops: tuple[str, ...]  # of the whole run, whatever the shard
+    shard: tuple[int, int] = (1, 1)
+    case: str = ""  # the id of the only case, in a replay
+    left_out: tuple[str, ...] = ()  # default backends that are not installed
+    # By backend, what a replay needs besides --backend and --case.
+    replay_options: dict[str, tuple[str, ...]] = {}
+
+
+class Footer(Record, tag="footer"):
+    results: int  # how many records stand between header and footer
+    problems: tuple[str, ...] = ()  # why the run is incomplete, if it is
