@@ -21,8 +21,8 @@ struct Weighted {
 };
 
 // The derivative of <upstream, results> along the tangents now set on the operands.
-Weighted weigh(const Probe& probe, Call& call) {
-  const Tensors results = run(probe, call);
+Weighted weigh(const Probe& probe, Call& call, bool linked = true) {
+  const Tensors results = linked ? run(probe, call) : probe.kernel(call);
   Real total = 0, size = 0;
   for (size_t k = 0; k < results.size(); ++k)
     for (size_t i = 0; i < std::min(probe.seeds.at(k).size(), results[k].data.size()); ++i) {
@@ -53,7 +53,14 @@ Estimates differentiate(const Probe& probe, Call& call, Real side) {
       for (size_t i = 0; i < call.operands[operand].data.size(); ++i) {
         auto along = [&](Complex direction) {
           call.operands[operand].data[i].tangent = side * direction;
-          return weigh(probe, call);
+          Weighted both = weigh(probe, call);
+          if (probe.twice && operand == 0) {
+            // The gradients of its two uses are added, and can cancel.
+            call.operands[1].data[i].tangent = 0;
+            const Real first = weigh(probe, call, false).total;
+            both.cancelled += std::fabs(first) + std::fabs(both.total - first) - std::fabs(both.total);
+          }
+          return both;
         };
         const Weighted re = along({1, 0}), im = probe.complex[operand] ? along({0, 1}) : Weighted{};
         call.operands[operand].data[i].tangent = 0;

@@ -119,6 +119,11 @@ Num constant(Num x) {
   return x;
 }
 
+Num singular(Num x) {
+  x.tangent = kNaN;
+  return x;
+}
+
 Num abs(const Num& x) {
   if (x.is_integer()) return x.whole < 0 ? -x : x;
   if (!x.is_complex()) return chain(x, std::fabs(x.re()), x < 0 ? -1 : 1);

@@ -93,6 +93,7 @@ Num imag(const Num& z);
 Num conj(const Num& z);
 Num complex(const Num& re, const Num& im);
 Num constant(Num x);  // the same value, with no derivative
+Num singular(Num x);  // the same value, with a derivative that is not judged
 
 Num abs(const Num& x);
 Num exp(const Num& x);

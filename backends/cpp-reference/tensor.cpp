@@ -160,8 +160,25 @@ Num fold(const Lane& lane, Num (*step)(const Num&, const Num&)) {
 
 }  // namespace
 
-Num sum(const Lane& lane) { return lane.empty() ? Num(0) : fold(lane, operator+); }
-Num prod(const Lane& lane) { return lane.empty() ? Num(1) : fold(lane, operator*); }
+// A backend may add or multiply in any order, so these two also leave in `span` the extremes that
+// the worst order would reach.
+Num sum(const Lane& lane) {
+  if (lane.size() > 2) {
+    Num up = 0.0, down = 0.0;
+    for (const Num& x : lane) (x.re() > 0 ? up : down) = (x.re() > 0 ? up : down) + x;
+  }
+  return lane.empty() ? Num(0) : fold(lane, operator+);
+}
+
+Num prod(const Lane& lane) {
+  if (lane.size() > 2) {
+    Num large = 1.0, small = 1.0;
+    for (const Num& x : lane)
+      if (Num& side = std::abs(x.value) > 1 ? large : small; x) side = side * x;
+  }
+  return lane.empty() ? Num(1) : fold(lane, operator*);
+}
+
 Num mean(const Lane& lane) { return sum(lane) / lane.size(); }
 Num max(const Lane& lane) { return fold(lane, maximum); }
 Num min(const Lane& lane) { return fold(lane, minimum); }
@@ -179,6 +196,12 @@ Num norm(const Lane& lane, Real p) {
   Lane sizes;
   for (const Num& x : lane) sizes.push_back(lift(abs(x), Kind::real));
   if (std::isinf(p)) return p > 0 ? max(sizes) : min(sizes);
+  if (p > 0 && std::none_of(sizes.begin(), sizes.end(), [](const Num& x) { return bool(x); })) {
+    // The origin is a kink: along any direction the norm grows by that direction's norm.
+    Real slope = 0;
+    for (const Num& size : sizes) slope += std::pow(size.tangent.real(), p);
+    return Num(Real(0), std::pow(slope, 1 / p));
+  }
   for (Num& size : sizes) size = p == 0 ? Num(bool(size)) : pow(size, p);
   return p == 0 ? sum(sizes) : pow(sum(sizes), 1 / p);
 }

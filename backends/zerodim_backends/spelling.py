@@ -26,6 +26,13 @@ class Call:
         """The value of an attribute, or its default."""
         return dict(self.signature.attrs).get(name, self.op.defaults.get(name))
 
+    def take(self, name: str) -> Any:
+        """The value of an attribute that the spelling expresses in its own way, not by name."""
+        if name == self.signature.boxed:
+            raise Unsupported(f"{name} cannot be a tensor")
+        self.named.pop(name, None)
+        return self.attr(name)
+
 
 # A function's dotted name; or a template; or None for an op that the framework lacks; or a function
 # that picks one of these for a call. In a template `{0}` is an operand, `{args}` all positional

@@ -15,8 +15,8 @@ class Zeros(Enum):
     UNSIGNED = auto()
 
 
-# The size of the terms that cancel in an op's formula: a number, or a function of the operands'
-# columns, in float64 or complex128, that gives one size for each row or each result element.
+# The size of the terms that cancel in an op's formula: a number, or a function of the attributes
+# and the operands' columns (float64 or complex128) that gives a size for each row or element.
 Scale = float | Callable[..., Array]
 
 

@@ -96,6 +96,16 @@ TIED_GRADIENT = Convention(
     "What do elements that tie for a maximum or minimum get of the upstream gradient?",
     {"shared": "They share it: any subgradient.", "each": "Each may get all of it."},
 )
+ZERO_GRADIENT = Convention(
+    "zero-gradient",
+    "What is the gradient of an operand that the result does not vary with?",
+    {"zeros": "A tensor of zeros.", "may-be-none": "A tensor of zeros, or None in its place."},
+)
+SINGULAR_GRADIENT = Convention(
+    "gradient-at-the-origin",
+    "What is the gradient of a norm or a standard deviation that is 0?",
+    {"subgradient": "Any subgradient.", "undefined": "That of the formula, which may be NaN."},
+)
 NUMBER_OUT_OF_RANGE = Convention(
     "number-out-of-range",
     "What happens to a Python integer that does not fit the integer dtype beside it?",

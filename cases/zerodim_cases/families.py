@@ -112,7 +112,8 @@ class Subject:
         if any(x.grad for x in operands) and any(
             result.dtype.inexact for result in self.expected(draft).results
         ):
-            depth = min(offer.depth, Depth.EDGES)
+            plainest = offer.depth is Depth.CROSS and not any(x.shape for x in operands)
+            depth = Depth.EDGES if plainest else min(offer.depth, Depth.CORE)
             yield Offer(draft._replace(operands=operands), level, depth)
 
 

@@ -11,6 +11,7 @@ from zerodim.marks import Marks, judge_gradients, judge_values
 from zerodim_backends.adapter import Profile
 from zerodim_backends.observation import Observation, Seen
 from zerodim_cases.block import Block
+from zerodim_cases.conventions import ZERO_GRADIENT
 from zerodim_cases.dtypes import Array
 from zerodim_cases.expectation import Expectation, Outcome, Spec
 from zerodim_cases.op import Op, Trait
@@ -98,6 +99,14 @@ def judge(
         yield verdict.fail(Kind.NOT_RAISED) if expectation.outcome is Outcome.RAISES else verdict
 
 
+_NONE = Seen("NoneType", (), "")
+
+
+def _zeros(spec: Spec, rows: int) -> Seen:
+    data = np.zeros((rows, *spec.shape), spec.dtype.numpy).tobytes()
+    return Seen(Container.ARRAY, spec.shape, spec.dtype, data)
+
+
 def _mismatch(seen: Sequence[Seen], specs: Sequence[Spec], holders: Sequence[str]) -> Kind | None:
     if len(seen) != len(specs):
         return Kind.SHAPE
@@ -129,6 +138,10 @@ def _judge_results(op: Op, verdict: Verdict, profile: Profile) -> list[Verdict]:
     if kind := _mismatch(seen.results, expectation.results, expectation.containers):
         return [verdict.fail(kind)]
     specs = oracle.derivative_specs(block, expectation, profile)
+    if _NONE in seen.gradients and expectation.query.side(ZERO_GRADIENT) == "may-be-none":
+        pairs = zip(seen.gradients, specs, strict=True)
+        filled = [_zeros(spec, len(block)) if item == _NONE else item for item, spec in pairs]
+        seen = seen._replace(gradients=tuple(filled))
     if kind := _mismatch(seen.gradients, specs, (Container.ARRAY, *expectation.containers)):
         return [verdict.fail(Kind.GRAD_DTYPE if kind is Kind.DTYPE else Kind.GRAD_SHAPE)]
     verdict.waived = np.ones(len(block), bool)

@@ -44,7 +44,7 @@ def _floor(scale: Scale, exact: Exact, dtype: DType) -> Array | float:
     if not callable(scale):
         return 4 * dtype.eps * scale
     columns = [c if c.dtype.kind == "c" else c.astype(float) for c in map(widen, exact.columns)]
-    sizes = np.nan_to_num(np.abs(scale(*columns)), nan=0, posinf=0)
+    sizes = np.nan_to_num(np.abs(scale(exact.attrs, *columns)), nan=0, posinf=0)
     return 4 * dtype.eps * sizes.reshape(len(sizes), sizes.size // len(sizes))
 
 

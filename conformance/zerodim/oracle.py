@@ -108,6 +108,7 @@ class Exact:
             for part in ("high", "low"):
                 derivatives[part] = derivatives[part].conj()
         self.total = None if forward or not signature.wrt else derivatives[:, -1:]
+        self.attrs = q.attrs
         if forward and signature.wrt:
             self.derivatives = [_slices(derivatives, specs)[k] for k in chosen]
         else:

@@ -18,7 +18,10 @@ const Family reductions([] {
   reduction("logsumexp", logsumexp);
   reduction("all", [](Xs xs) -> Num { return std::all_of(xs.begin(), xs.end(), truth); });
   reduction("any", [](Xs xs) -> Num { return std::any_of(xs.begin(), xs.end(), truth); });
-  reduction("vector_norm", [](Xs xs, C call) { return norm(xs, call.number("p").re()); });
+  reduction("vector_norm", [](Xs xs, C call) {
+    const Num size = norm(xs, call.number("p").re());
+    return call.flag("singular_at_zero") && !size ? singular(size) : size;
+  });
 });
 
 }  // namespace

@@ -2,16 +2,18 @@
 
 import dataclasses
 import importlib.util
+import re
 from typing import Any
 
 import numpy as np
 
 from zerodim_backends.adapter import Adapter, Profile
 from zerodim_backends.numpy import calls
+from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, augmented
 from zerodim_backends.tables import gather
 from zerodim_cases.conventions import Dialect
-from zerodim_cases.dtypes import BFLOAT16, Array, DType, Shape
+from zerodim_cases.dtypes import BFLOAT16, FLOAT16, Array, DType, Shape
 from zerodim_cases.verdicts import Container
 
 _TABLES = gather(calls)
@@ -52,7 +54,13 @@ class NumPy(Adapter):
 
     def spelling(self, call: Call) -> str | None:
         spelling = super().spelling(call)
-        return None if spelling and "special." in spelling and not _SCIPY else spelling
+        if found := re.search(r"\bspecial\.(\w+)", spelling or ""):
+            if not _SCIPY:
+                raise Unsupported("SciPy is not installed")
+            is_ufunc = isinstance(getattr(self.scope["special"], found[1]), np.ufunc)
+            if is_ufunc and any(x.dtype is FLOAT16 for x in call.signature.operands):
+                raise Unsupported("SciPy's ufuncs have no float16 loop")
+        return spelling
 
     def in_place(self, call: Call) -> str | None:
         return augmented(call)

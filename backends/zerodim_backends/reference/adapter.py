@@ -68,7 +68,8 @@ class Kernel:
         wrt = self.signature.wrt
         at, _ = self._evaluate(given, wrt=wrt, seeds=[upstream.get(id(y), []) for y in results])
         wanted = [self.signature.operands[position] for position in wrt]
-        return _split(at.derivatives, [x.shape for x in wanted], [x.dtype for x in wanted])
+        gradients = kernels.subgradient(at.derivatives)
+        return _split(gradients, [x.shape for x in wanted], [x.dtype for x in wanted])
 
 
 class Reference(Adapter):

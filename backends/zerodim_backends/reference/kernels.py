@@ -66,6 +66,16 @@ def evaluate(
     )
 
 
+def subgradient(derivatives: Array) -> Array:
+    """Moves the gradients of tied elements within their intervals until their sum is right."""
+    parts, total = derivatives[:, :-1].copy(), derivatives[:, -1:]
+    with np.errstate(all="ignore"):
+        excess = parts["high"].real.sum(axis=1, keepdims=True) - total["high"].real
+        share = excess * parts["kink"] / parts["kink"].sum(axis=1, keepdims=True)
+    parts["high"] -= np.where(np.isfinite(share), share, 0)
+    return parts
+
+
 def rounded(estimates: Array, dtype: DType) -> Array:
     """The exact numbers in `dtype`."""
     if dtype.kind == "b":

@@ -1,12 +1,13 @@
 """Activation functions."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from zerodim_cases import promotion, shapes, templates
 from zerodim_cases.accuracy import Accuracy
-from zerodim_cases.dtypes import FLOATS, ORDERED, REALS, Shape
+from zerodim_cases.dtypes import FLOATS, ORDERED, REALS, Array, Shape
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Op, on
 from zerodim_cases.query import Query, require
 
@@ -17,6 +18,26 @@ normalizer = partial(
     layouts=(*on((), axis=ONE_AXIS), *on((1,), axis=0), *on((3,), axis=-1)),
     shape=shapes.along_axis,
 )
+
+
+def _gelu_terms(attrs: dict[str, Any], x: Array) -> Array:
+    return np.asarray(np.minimum(abs(x), 8))
+
+
+def _gelu_gradient_terms(attrs: dict[str, Any], x: Array) -> Array:
+    """In the tanh form, 1 - tanh(u)^2 cancels and is then multiplied by x u' / 2."""
+    size = _gelu_terms(attrs, x) * (attrs["approximate"] == "tanh")
+    return np.asarray(np.maximum(1, 0.4 * size * (1 + 0.135 * size**2)))
+
+
+def _infinite_beside_others(x: Array) -> bool:
+    return x.size > 1 and bool((x == np.inf).any())
+
+
+def _log_softmax_shape(q: Query) -> Shape:
+    if _infinite_beside_others(q.value(0)):
+        q.waive("beside +inf, the other elements are -inf in the limit and NaN by the formula")
+    return shapes.along_axis(q)
 
 
 def _prelu_shape(q: Query) -> Shape:
@@ -32,7 +53,7 @@ OPS = (
         edges=(-5, 3),
         layouts=on((), approximate=Each(OMIT, "tanh")),
         defaults={"approximate": "none"},
-        accuracy=Accuracy(cancels=lambda x: np.minimum(abs(x), 8), gradient_cancels=1),
+        accuracy=Accuracy(cancels=_gelu_terms, gradient_cancels=_gelu_gradient_terms),
     ),
     Op(
         "prelu",
@@ -42,5 +63,10 @@ OPS = (
         shape=_prelu_shape,
     ),
     normalizer("softmax", accuracy=Accuracy(gradient_cancels=1)),
-    normalizer("log_softmax", accuracy=Accuracy(cancels=1, gradient_cancels=1)),
+    normalizer(
+        "log_softmax",
+        shape=_log_softmax_shape,
+        split=_infinite_beside_others,
+        accuracy=Accuracy(cancels=1, gradient_cancels=1),
+    ),
 )

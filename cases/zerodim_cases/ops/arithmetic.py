@@ -11,14 +11,18 @@ from zerodim_cases.query import Query, Unspecified
 binary = partial(templates.binary, "arithmetic")
 
 
-def _negative_exponent(base: Array, exponent: Array) -> bool:
-    return exponent.dtype.kind == "i" and bool((exponent < 0).any())
+def _open_powers(base: Array, exponent: Array) -> tuple[bool, bool]:
+    """Whether an integer exponent is negative, and whether the base is zero."""
+    return exponent.dtype.kind == "i" and bool((exponent < 0).any()), not base.all()
 
 
 def _power_dtype(q: Query) -> DType:
     dtype = promotion.promoted(q)
-    if not dtype.inexact and _negative_exponent(q.value(0), q.value(1)):
+    negative_exponent, zero_base = _open_powers(q.value(0), q.value(1))
+    if not dtype.inexact and negative_exponent:
         raise Unspecified("an integer to a negative power has no integer value")
+    if dtype.kind == "c" and zero_base:
+        q.waive("C99 lets a complex power be exp(y log x), which is singular at a base of 0")
     return dtype
 
 
@@ -44,7 +48,7 @@ OPS = (
         ),
         dtypes=NUMBERS,
         dtype=_power_dtype,
-        split=_negative_exponent,
+        split=_open_powers,
         accuracy=LIBM,
         operator="{0} ** {1}",
         aliases=("power",),

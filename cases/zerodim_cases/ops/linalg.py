@@ -1,9 +1,15 @@
 """Linear algebra that takes or returns 0-D."""
 
+import numpy as np
+
 from zerodim_cases.accuracy import TEXTBOOK
-from zerodim_cases.dtypes import INEXACT, INT32, INT64, Shape
+from zerodim_cases.dtypes import INEXACT, INT32, INT64, Array, Shape
 from zerodim_cases.op import Op, on
 from zerodim_cases.query import Query, require
+
+
+def _has_infinity(*operands: Array) -> bool:
+    return any(np.isinf(operand).any() for operand in operands)
 
 
 def _contracted(q: Query) -> Shape:
@@ -15,6 +21,11 @@ def _contracted(q: Query) -> Shape:
     if not arrow:
         labels = [label for label in sorted(extents) if left.count(label) == 1]
     require(extents.keys() >= set(labels), "an output label is in no term")
+    summed = extents.keys() - set(labels)
+    if any(not summed <= set(term) for term in left.split(",")) and _has_infinity(
+        *map(q.value, range(len(q.shapes)))
+    ):
+        q.waive("an infinite factor gives NaN inside a sum, and an infinity if it is pulled out")
     return tuple(extents[label] for label in labels)
 
 
@@ -47,6 +58,7 @@ OPS = (
         layouts=[x for text, shapes in _EQUATIONS.items() for x in on(*shapes, equation=text)],
         dtypes=(*INEXACT, INT32, INT64),
         shape=_contracted,
+        split=_has_infinity,
         accuracy=TEXTBOOK,
     ),
 )

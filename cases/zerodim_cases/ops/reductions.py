@@ -5,7 +5,7 @@ from functools import partial
 
 from zerodim_cases import promotion, templates
 from zerodim_cases.accuracy import SELECTS, TEXTBOOK, Accuracy, Zeros
-from zerodim_cases.conventions import Convention
+from zerodim_cases.conventions import SINGULAR_GRADIENT, Convention
 from zerodim_cases.dtypes import BOOL, INEXACT, ORDERED, UINT8, DType
 from zerodim_cases.op import OMIT, Each, on
 from zerodim_cases.query import Query
@@ -27,6 +27,12 @@ _WITH_EMPTY = (*templates.reducing(), *on((0,)))
 def _truth_dtype(q: Query) -> DType:
     is_bytes = promotion.promoted(q) is UINT8
     return UINT8 if is_bytes and q.side(TRUTH_OF_BYTES) == "uint8" else BOOL
+
+
+def norm_dtype(q: Query) -> DType:
+    if any(x.grad for x in q.operands) and q.side(SINGULAR_GRADIENT) == "undefined":
+        q.attrs["singular_at_zero"] = True
+    return promotion.floating_magnitude(q)
 
 
 OPS = (
@@ -61,7 +67,7 @@ OPS = (
         ),
         defaults={"p": 2},
         dtypes=INEXACT,
-        dtype=promotion.magnitude,
+        dtype=norm_dtype,
         accuracy=TEXTBOOK,
         aliases=("p_norm",),
     ),

@@ -35,6 +35,8 @@ class SealedController(Controller):
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         manager = session.config.pluginmanager
+        if distributor := manager.get_plugin("dsession"):
+            distributor.terminal = None
         for name in ("terminalreporter", "terminaldistreporter"):
             manager.set_blocked(name)
 

@@ -16,7 +16,7 @@ def declared(shape, dtype, compiled={}):
 }
 
 CALLS: dict[str, Spelling] = {
-    "gelu": "jax.nn.gelu({0}, approximate={approximate} == 'tanh')",
+    "gelu": lambda call: f"jax.nn.gelu({{0}}, approximate={call.take('approximate') == 'tanh'})",
     "vector_norm": "jnp.linalg.vector_norm({0}, ord={p}, {kw})",
     "unbind": "jnp.unstack",
     "gather_nd": "{0}[tuple({1})]",
@@ -33,8 +33,15 @@ STANCES = (
         "conjugate", "https://docs.jax.dev/en/latest/notebooks/autodiff_cookbook.html"
     ),
     conventions.NUMBER_OUT_OF_RANGE("converted", _PROMOTION),
+    conventions.SINGULAR_GRADIENT("undefined", "https://github.com/jax-ml/jax/issues/3058"),
     promotion.DEFAULT_FLOAT("float64", f"With jax_enable_x64: {_PROMOTION}"),
     promotion.INTEGER_TO_FLOAT("by-width", "jax._src.dtypes.to_inexact_dtype"),
 )
 
-REFUSALS = (r"does not accept dtype",)
+REFUSALS = (
+    r"does not accept dtype",
+    r"Non-hashable static arguments are not supported",
+    r"unhashable type: '[\w.]*ArrayImpl'",
+    r"Cannot apply JAX transformations to a function lowered and compiled",
+    r"The 'out' argument to \S+ is not supported",
+)

@@ -23,6 +23,9 @@ STANCES = (
         " slip through for scalars, for backwards compatibility reasons.'",
         only="sum prod max min amax amin all any squeeze softmax log_softmax",
     ),
+    conventions.AXIS_AT_RANK_0(
+        "accepted", "SciPy's source: logsumexp makes its input at least 1-D.", only="logsumexp"
+    ),
     conventions.EMPTY_AXES("none", "numpy.ufunc.reduce: a tuple names exactly the axes to reduce."),
     conventions.RESULT_CONTAINER(
         "array-or-scalar", "https://numpy.org/doc/stable/reference/arrays.scalars.html"

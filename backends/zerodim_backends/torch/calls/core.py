@@ -71,6 +71,11 @@ STANCES = (
     conventions.ALIASING(
         "view", "https://docs.pytorch.org/docs/stable/tensor_view.html", "squeeze"
     ),
+    conventions.ZERO_GRADIENT(
+        "may-be-none",
+        "FunctionsManual.cpp: norm_backward returns an undefined tensor, meaning zero, for p = 0.",
+        only="vector_norm",
+    ),
     promotion.ZERO_DIM_PROMOTION("kind-only", _PROMOTION),
     promotion.ACCUMULATOR("int64", "torch.sum promotes every integral dtype to int64."),
     TRUTH_OF_BYTES("uint8", "torch.any: 'For uint8 the dtype of output is uint8 itself.'"),
@@ -80,4 +85,8 @@ REFUSALS = (
     r"not implemented for '",
     r"Promotion for uint16, uint32, uint64 types is not supported",
     r"got an unexpected keyword argument '?\"?out",
+    r"invalid combination of arguments - got \([^)]*out=Tensor",
+    r"must be Tensor, not (bool|int|float|complex)",
+    r"Input dtype must be either a floating point or complex dtype",
+    r"value cannot be converted to type \S+ without overflow",
 )
