@@ -75,10 +75,10 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
 
 
 def _unchanged_checks(verdict: Verdict, reader: str) -> list[str]:
-    pairs = zip(verdict.block.signature.operands, verdict.block.rows.columns, strict=True)
+    originals = [literal(widen(column[0, ...]).tolist()) for column in verdict.block.rows.columns]
     return [
-        f"np.testing.assert_equal({reader.format(f'x{k}')}, {literal(widen(column[0, ...]).tolist())})"
-        for k, (operand, column) in enumerate(pairs)
+        f"np.testing.assert_equal({reader.format(f'x{k}')}, {originals[k]})"
+        for k, operand in enumerate(verdict.block.signature.operands)
         if not operand.is_number
     ]
 

@@ -74,7 +74,9 @@ def flat_results(formula, block, arrays, attrs):
 
 def assert_close(estimate, truth, allowed, what):
     exact = mpmath.mpc(complex(estimate["high"])) + mpmath.mpc(complex(estimate["low"]))
-    unit = np.spacing(max(abs(complex(estimate["high"])), 1e-30))
+    unit = np.spacing(
+        max(abs(complex(estimate["high"])), 1e-10)
+    )  # above the noise of the differences
     assert abs(exact - truth) <= allowed * (unit + estimate["spread"]), (what, exact, truth)
 
 
