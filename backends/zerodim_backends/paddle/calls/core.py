@@ -1,0 +1,79 @@
+"""Paddle's general rules, and the ops that zerodim started from."""
+
+import paddle
+from packaging.version import Version
+
+from zerodim_backends.spelling import Call, Spelling
+from zerodim_cases import conventions, promotion
+from zerodim_cases.signature import Form
+
+# A build from source calls itself 0.0.0.
+BEFORE_3 = Version(paddle.__version__).major == 2
+
+_PROMOTION = "paddle/phi/common/type_promotion.h"
+
+
+def or_operator(function: str) -> Spelling:
+    """For a function of tensors only, whose operator is the way to pass a Python number."""
+
+    def spelling(call: Call) -> str:
+        has_number = any(x.is_number for x in call.signature.operands)
+        return call.op.operator if has_number and call.signature.form is Form.CALL else function
+
+    return spelling
+
+
+def _gelu(call: Call) -> str:
+    return f"F.gelu({{0}}, approximate={call.take('approximate') == 'tanh'}, {{kw}})"
+
+
+CALLS: dict[str, Spelling] = {
+    "add": or_operator("paddle.add"),
+    "subtract": or_operator("paddle.subtract"),
+    "multiply": or_operator("paddle.multiply"),
+    "divide": or_operator("paddle.divide"),
+    "pow": lambda call: "{0} ** {1}" if call.signature.operands[0].is_number else "paddle.pow",
+    "gelu": _gelu,
+    "softmax": "F.softmax",
+    "log_softmax": "F.log_softmax",
+    "sigmoid": "F.sigmoid",
+    "vector_norm": "paddle.linalg.norm" if BEFORE_3 else "paddle.linalg.vector_norm",
+    "einsum": "paddle.einsum({equation}, {args})",
+    "data": None,
+}
+
+STANCES = (
+    conventions.AXIS_AT_RANK_0(
+        "accepted",
+        "Paddle's error: 'When input 0D Tensor, the axis can only be -1, 0, None or []'.",
+    ),
+    conventions.TIED_GRADIENT(
+        "each",
+        "paddle.max: 'amax evenly distributes gradient between these equal values, while max"
+        " propagates gradient to all of them.'",
+        only="max min",
+    ),
+    promotion.MIXED_KINDS("inexact-wins", f"{_PROMOTION}: the table of promoteTypes."),
+    promotion.ZERO_DIM_PROMOTION("like-any", f"{_PROMOTION}: GetPromoteDtype."),
+    promotion.ZERO_DIM_PROMOTION(
+        "like-any" if BEFORE_3 else "kind-only",
+        f"{_PROMOTION}: since 3.0 the support_promotion_ops have a rule for 'Tensor + 0-d Tensor'.",
+        only="add subtract multiply divide remainder floor_divide pow copysign"
+        " equal not_equal less less_equal greater greater_equal",
+    ),
+    promotion.ACCUMULATOR("unchanged", "paddle.prod: 'the dtype of output is the same as input'."),
+    promotion.INTEGER_TO_FLOAT(
+        "float32", f"{_PROMOTION}: divide and the support_autocast_ops give float32 for integers."
+    ),
+)
+
+REFUSALS = (
+    r"^NotImplementedError",
+    r"The kernel with key .* is not registered",
+    r"The kernel `?\w+`? is not registered",
+    r"Type promotion only support calculations between",
+    r"The data type of .* must be .* but received",
+    r"got an unexpected keyword argument 'out'",
+    r"must be (Tensor|Value), but got (bool|int|float|complex)",
+    r"The type of .* must be .* but received <class '(bool|int|float|complex)'>",
+)
