@@ -7,9 +7,21 @@ import numpy as np
 
 from zerodim_cases import promotion, shapes, templates
 from zerodim_cases.accuracy import Accuracy
+from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOATS, ORDERED, REALS, Array, Shape
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Op, on
 from zerodim_cases.query import Query, require
+from zerodim_cases.waivers import OPEN_AT_INFINITIES, OPEN_AT_MINUS_INFINITY
+
+SOFTPLUS_THRESHOLD = Convention(
+    "softplus-threshold",
+    "Does softplus turn into the identity for large operands?",
+    {"twenty": "Yes: by default where beta * x exceeds 20.", "none": "Only by rounding."},
+)
+
+CHOOSES = Accuracy(exact=True)
+# For a formula with exp(x) - 1 or 1 - sigmoid(x) in its slope.
+SATURATES = Accuracy(gradient_cancels=1)
 
 unary = partial(templates.unary, "activation")
 normalizer = partial(
@@ -18,6 +30,15 @@ normalizer = partial(
     layouts=(*on((), axis=ONE_AXIS), *on((1,), axis=0), *on((3,), axis=-1)),
     shape=shapes.along_axis,
 )
+
+
+def tuned(name: str, defaults: dict[str, float], other: dict[str, float], **fields: Any) -> Op:
+    """An activation that runs with the defaults of its attributes, and with `other` values."""
+    return unary(name, layouts=(*on(()), *on((), **other)), defaults=defaults, **fields)
+
+
+def _size(attrs: dict[str, Any], x: Array) -> Array:
+    return x
 
 
 def _gelu_terms(attrs: dict[str, Any], x: Array) -> Array:
@@ -45,6 +66,18 @@ def _prelu_shape(q: Query) -> Shape:
     return q.shape
 
 
+def _softplus_shape(q: Query) -> Shape:
+    if q.side(SOFTPLUS_THRESHOLD) == "none":
+        q.attrs["threshold"] = np.inf
+    return q.shape
+
+
+def _glu_shape(q: Query) -> Shape:
+    axis = shapes.real_axis(q.attrs["axis"], len(q.shape))
+    require(q.shape[axis] % 2 == 0, "the axis does not split into halves")
+    return tuple(extent // 2 if k == axis else extent for k, extent in enumerate(q.shape))
+
+
 OPS = (
     unary("sigmoid", edges=(9.5, -17), dtypes=ORDERED, accuracy=Accuracy(gradient_cancels=1)),
     unary("relu", dtypes=REALS, dtype=promotion.promoted, accuracy=Accuracy(exact=True)),
@@ -69,4 +102,58 @@ OPS = (
         split=_infinite_beside_others,
         accuracy=Accuracy(cancels=1, gradient_cancels=1),
     ),
+    normalizer("softmin", accuracy=SATURATES),
+    tuned("elu", {"alpha": 1.0}, {"alpha": 0.5}, accuracy=SATURATES),
+    tuned("celu", {"alpha": 1.0}, {"alpha": 0.5}, accuracy=SATURATES),
+    unary("selu", accuracy=SATURATES),
+    tuned("leaky_relu", {"negative_slope": 0.01}, {"negative_slope": 1.5}),
+    # Out of training, where the slope is the mean of the two bounds.
+    tuned("rrelu", {"lower": 1 / 8, "upper": 1 / 3}, {"lower": 0.25, "upper": 0.5}),
+    unary("relu6", edges=(6, 7), dtypes=REALS, dtype=promotion.promoted, accuracy=CHOOSES),
+    tuned(
+        "hardtanh",
+        {"min": -1.0, "max": 1.0},
+        {"min": -0.5, "max": 2.0},
+        edges=(-0.5, 2),
+        accuracy=CHOOSES,
+        aliases=("hard_tanh",),
+    ),
+    unary("hardsigmoid", edges=(-3, 3), aliases=("hard_sigmoid",)),
+    unary(
+        "hardswish",
+        edges=(-3, 3, -1.5),
+        accuracy=Accuracy(textbook=True),
+        aliases=("hard_swish",),
+        **OPEN_AT_MINUS_INFINITY,
+    ),
+    tuned("hardshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2), accuracy=CHOOSES),
+    tuned("softshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2)),
+    unary("tanhshrink", accuracy=Accuracy(cancels=_size, gradient_cancels=1)),
+    tuned(
+        "threshold",
+        {"threshold": 1.0, "value": 0.0},
+        {"threshold": -0.5, "value": 3.0},
+        edges=(-0.5,),
+        accuracy=CHOOSES,
+        aliases=("thresholded_relu",),
+    ),
+    tuned(
+        "softplus",
+        {"beta": 1.0, "threshold": 20.0},
+        {"beta": 2.0, "threshold": 5.0},
+        edges=(2.5, 15, 21, -17),
+        shape=_softplus_shape,
+    ),
+    unary("log_sigmoid", edges=(17, -17), aliases=("logsigmoid", "log_expit")),
+    unary("softsign", accuracy=SATURATES, aliases=("soft_sign",), **OPEN_AT_INFINITIES),
+    unary("silu", edges=(9.5, -17), accuracy=SATURATES, aliases=("swish",), **OPEN_AT_MINUS_INFINITY),
+    unary("mish", edges=(9.5, -17), accuracy=SATURATES, **OPEN_AT_MINUS_INFINITY),
+    tuned(
+        "squareplus",
+        {"b": 4.0},
+        {"b": 0.5},
+        accuracy=Accuracy(cancels=_size, gradient_cancels=1, textbook=True),
+        **OPEN_AT_MINUS_INFINITY,
+    ),
+    Op("glu", "activation", on((), axis=Each(OMIT, 0, 1)), defaults={"axis": -1}, shape=_glu_shape),
 )
