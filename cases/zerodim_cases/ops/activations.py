@@ -126,7 +126,9 @@ OPS = (
         aliases=("hard_swish",),
         **OPEN_AT_MINUS_INFINITY,
     ),
-    tuned("hardshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2), accuracy=CHOOSES),
+    tuned(
+        "hardshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2), accuracy=CHOOSES
+    ),
     tuned("softshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2)),
     unary("tanhshrink", accuracy=Accuracy(cancels=_size, gradient_cancels=1)),
     tuned(
@@ -146,7 +148,9 @@ OPS = (
     ),
     unary("log_sigmoid", edges=(17, -17), aliases=("logsigmoid", "log_expit")),
     unary("softsign", accuracy=SATURATES, aliases=("soft_sign",), **OPEN_AT_INFINITIES),
-    unary("silu", edges=(9.5, -17), accuracy=SATURATES, aliases=("swish",), **OPEN_AT_MINUS_INFINITY),
+    unary(
+        "silu", edges=(9.5, -17), accuracy=SATURATES, aliases=("swish",), **OPEN_AT_MINUS_INFINITY
+    ),
     unary("mish", edges=(9.5, -17), accuracy=SATURATES, **OPEN_AT_MINUS_INFINITY),
     tuned(
         "squareplus",

@@ -28,7 +28,11 @@ to_whole = partial(unary, edges=HALVES, dtypes=REALS, dtype=promotion.promoted)
 def _near_ties(x: Array) -> tuple[bool, ...]:
     """For each of DECIMALS, whether rounding the scaled operand can move it onto a tie."""
     with np.errstate(all="ignore"):
-        scaled = np.abs(x.astype(np.longdouble).reshape(-1, 1)) * 100 / np.power(10, 2 - np.array(DECIMALS))
+        scaled = (
+            np.abs(x.astype(np.longdouble).reshape(-1, 1))
+            * 100
+            / np.power(10, 2 - np.array(DECIMALS))
+        )
         gap = np.abs(scaled % 1 - 0.5)
         near = (gap > 0) & (gap < 0.5) & (gap <= scaled * DType(x.dtype.name).eps)
     return tuple(near.any(axis=0).tolist())
@@ -78,7 +82,13 @@ OPS = (
     ),
     to_whole("frac", accuracy=Accuracy(exact=True)),
     unary("modf", edges=HALVES, shape=lambda q: [q.shape, q.shape]),
-    unary("frexp", edges=(0.5, 8, 7.9999995), shape=_frexp_shapes, dtype=_frexp_dtypes, split=_is_finite),
+    unary(
+        "frexp",
+        edges=(0.5, 8, 7.9999995),
+        shape=_frexp_shapes,
+        dtype=_frexp_dtypes,
+        split=_is_finite,
+    ),
     unary(
         "nan_to_num",
         layouts=(*on(()), *on((), nan=1.5), *on((), nan=-2.0, posinf=5.0, neginf=-7.0)),

@@ -1,0 +1,35 @@
+"""NumPy's ops of one operand."""
+
+from zerodim_backends.spelling import Spelling
+from zerodim_cases import conventions, promotion
+from zerodim_cases.ops.activations import SOFTPLUS_THRESHOLD
+from zerodim_cases.ops.complex_parts import ANGLE_OF_NEGATIVE_ZERO
+
+CALLS: dict[str, Spelling] = {
+    "round_decimals": "np.round",
+    "logit": lambda call: "special.logit" if call.attr("eps") is None else "special.logit({0})",
+    "softplus": "special.softplus({0})",
+}
+
+STANCES = (
+    ANGLE_OF_NEGATIVE_ZERO(
+        "pi",
+        "numpy.angle: 'follows the convention of arctan2 when the magnitude of the argument is zero'.",
+    ),
+    SOFTPLUS_THRESHOLD("none", "scipy.special.softplus: 'softplus(x) = log(1 + exp(x))'."),
+    conventions.ALIASING(
+        "view",
+        "numpy.real and numpy.imag return ndarray.real and .imag, which can be assigned to.",
+        "real",
+    ),
+    promotion.INTEGER_TO_FLOAT(
+        "open",
+        "numpy.reciprocal: 'This function is not designed to work with integers.'",
+        only="reciprocal",
+    ),
+    promotion.INTEGER_TO_FLOAT(
+        "float64",
+        "The ufuncs of scipy.special list their float64 loop first.",
+        only="erf erfc erfinv logit",
+    ),
+)
