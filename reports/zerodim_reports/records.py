@@ -1,5 +1,6 @@
 """The records of a results file. docs/formats.md describes them for other programs."""
 
+import functools
 import math
 
 import msgspec
@@ -25,23 +26,36 @@ class Values(Record):
     data: bytes = b""  # little-endian elements, case after case; empty where there are no values
     container: str = Container.ARRAY.value
 
+    def raw(self, row: int) -> bytes:
+        """The elements of one case. Empty unless the data holds what shape and dtype declare."""
+        if self.dtype not in _DTYPES:
+            return b""
+        size = math.prod(self.shape) * _DTYPES[self.dtype].numpy.itemsize
+        elements = self.data[row * size : (row + 1) * size]
+        return elements if len(elements) == size else b""
+
+    def elements(self, row: int) -> str:
+        """Such as `1.5,nan`."""
+        return _spell(self.raw(row), self.dtype)
+
     def text(self, row: int) -> str:
         """Such as `float32[2] 1.5,nan`."""
         if not self.dtype:
             return self.container
-        words = [f"{self.dtype}[{','.join(map(str, self.shape))}]"]
-        if self.data and self.dtype in _DTYPES:
-            dtype, size = _DTYPES[self.dtype], math.prod(self.shape)
-            start = row * size * dtype.numpy.itemsize
-            elements = self.data[start : start + size * dtype.numpy.itemsize]
-            if len(elements) == size * dtype.numpy.itemsize:
-                words += spell_rows(np.frombuffer(elements, dtype.numpy)[None], dtype)
-        if self.container != Container.ARRAY:
-            words.append(f"({self.container})")
-        return " ".join(words)
+        holder = f"({self.container})" * (self.container != Container.ARRAY)
+        words = [f"{self.dtype}[{','.join(map(str, self.shape))}]", self.elements(row), holder]
+        return " ".join(filter(None, words))
 
 
 _DTYPES = {dtype.value: dtype for dtype in DType}
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _spell(raw: bytes, name: str) -> str:
+    if not raw:
+        return ""
+    with np.errstate(invalid="ignore"):  # widening a signalling NaN
+        return spell_rows(np.frombuffer(raw, _DTYPES[name].numpy)[None], _DTYPES[name])[0]
 
 
 def describe(results: tuple[Values, ...], gradients: tuple[Values, ...], row: int) -> str:
@@ -107,6 +121,7 @@ class Side(Record):
     side: str
     outcome: str
     source: str
+    groups: tuple[int, ...] = ()  # the positions of the groups whose expectation depended on it
 
 
 class Column(Record):
@@ -119,6 +134,14 @@ class Column(Record):
     details: dict[str, str] = {}
     flushes: tuple[str, ...] = ()  # dtypes whose subnormals it flushes to zero
     allowances: tuple[str, ...] = ()  # looser accuracy classes, each with its source
+    # Set by a merge, where one backend has several columns.
+    environment: str = ""
+    label: str = ""
+
+    @property
+    def title(self) -> str:
+        """What reports call the column. No two of a report have the same."""
+        return self.label or self.name
 
 
 class OpResult(Record, tag="op"):
@@ -147,6 +170,16 @@ class Header(Record, tag="header", omit_defaults=False):
     left_out: tuple[str, ...] = ()  # default backends that are not installed
     # By backend, what a replay needs besides --backend and --case.
     replay_options: dict[str, tuple[str, ...]] = {}
+    modes: tuple[str, ...] = ()  # the backends that are modes, and so have case sets of their own
+    environment: str = ""  # such as "Python 3.12 Linux x86_64"
+    merged: tuple["Header", ...] = ()  # the runs that this file was merged from
+
+    @property
+    def runs(self) -> tuple["Header", ...]:
+        return self.merged or (self,)
+
+    def runs_of(self, backend: str) -> list["Header"]:
+        return [run for run in self.runs if backend in run.backends]
 
 
 class Footer(Record, tag="footer"):
