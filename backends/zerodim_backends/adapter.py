@@ -15,11 +15,12 @@ from zerodim_backends.observation import Unsupported
 from zerodim_backends.program import Program
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases.block import Block
+from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.conventions import DEFAULT_DIALECT, Dialect
 from zerodim_cases.dtypes import Array, DType, Shape
 from zerodim_cases.errors import UsageError
 from zerodim_cases.op import Op
-from zerodim_cases.verdicts import Container
+from zerodim_cases.verdicts import Container, Kind
 
 
 class Derivatives(Enum):
@@ -34,6 +35,8 @@ class Setup:
     argument: str = ""  # the MODULE of `array-api:MODULE`
     device: str = ""
     faults: tuple[str, ...] = ()
+    imports: tuple[str, ...] = ()  # vendor modules, imported before the adapter is made
+    op_modules: tuple[str, ...] = ()  # where the user's own ops are defined
     replay: bool = False  # one case is run again, so no cache on disk may be used
 
 
@@ -44,6 +47,8 @@ class Profile:
     version: str
     dialect: Dialect = DEFAULT_DIALECT
     device: str = "cpu"
+    cases: CaseSet = CaseSet.EAGER
+    compiles_together: bool = False  # so a failure must be confirmed alone
     derivatives: Derivatives = Derivatives.REVERSE
     computes_values: bool = True
     # Templates for a standalone script: a result as Python numbers, and the name of its dtype.
@@ -79,6 +84,7 @@ class Adapter(ABC):
     # A new tensor like {0}, full of 113. None if the framework cannot write into tensors.
     scratch_source: str | None = None
     computes_values = True
+    bakes_numbers = False  # whether Python numbers are literals in `call`, as in a graph
     takes_device = False  # whether it honours `setup.device`
 
     def __init__(self, setup: Setup) -> None:
@@ -100,11 +106,22 @@ class Adapter(ABC):
     def numpy(self, tensor: Any) -> Array:
         """The values of a native tensor."""
 
+    def host_tensor(self, data: Array) -> Any:
+        """A tensor that stays on the host, for a backend on a device."""
+        return self.tensor(data)
+
+    def source_of_tensor(self, values: str, dtype: str, host: bool = False) -> str:
+        return self.tensor_source.format(values=values, dtype=dtype)
+
     def describe(self, result: Any) -> tuple[str, Shape, Any] | None:
         """Container, shape and dtype, read off the native object. None if it is no tensor."""
         if isinstance(result, self.array_type):
             return Container.ARRAY, tuple(result.shape), result.dtype
         return None
+
+    def is_same(self, result: Any, target: Any) -> bool:
+        """Whether an in-place or `out=` call returned the tensor that it wrote to."""
+        return result is target
 
     def dtype_name(self, dtype: Any) -> str:
         return str(dtype).rpartition(".")[2]
@@ -187,6 +204,10 @@ class Adapter(ABC):
     def explain(self, error: Exception) -> str:
         """The part of an error that is worth showing."""
         return str(error).strip()
+
+    def kind_of(self, error: Exception) -> Kind:
+        """What an error of the translated program means."""
+        return Kind.RAISED
 
     def is_refusal(self, message: str) -> bool:
         return any(re.search(pattern, message) for pattern in self.refusals)

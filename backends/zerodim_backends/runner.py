@@ -7,36 +7,20 @@ from typing import Any
 import numpy as np
 
 from zerodim_backends.adapter import Adapter
+from zerodim_backends.feeding import fed_columns
 from zerodim_backends.observation import Defect, Observation, Problem, Seen, Unsupported
-from zerodim_backends.translation import runnable, translate
+from zerodim_backends.translation import is_baked, runnable, translate
 from zerodim_cases.block import Block, seed
-from zerodim_cases.dtypes import FLOAT32, INT64, PYTHON_DTYPES, Array, DType, Shape
+from zerodim_cases.dtypes import INT64, PYTHON_DTYPES, Array, DType, Shape
 from zerodim_cases.op import Op
-from zerodim_cases.signature import Form, Origin, Signature
+from zerodim_cases.signature import Form, Origin
 from zerodim_cases.verdicts import Container, Kind
 
 _MESSAGE_LIMIT = 600
 _INEXACT = {dtype.value: dtype for dtype in DType if dtype.inexact}
 
 Description = tuple[str, Shape, Any]
-
-
-def fed_columns(block: Block) -> list[Array]:
-    """What is handed to the adapter for each parameter: a view gets its whole vector."""
-    signature, columns = block.signature, list(block.rows.columns)
-    for position, operand in enumerate(signature.operands):
-        if operand.origin is Origin.VIEW:
-            column = columns[position]
-            vectors = np.tile(np.array([19, 23, 0, 29]).astype(column.dtype), (len(column), 1))
-            if not operand.data:  # a neighbour that is read by mistake must be a valid index
-                vectors[:] = (column == 0)[:, None]
-            vectors[:, 2] = column
-            columns[position] = vectors
-    if signature.boxed:
-        value = dict(signature.attrs)[signature.boxed]
-        dtype = INT64 if isinstance(value, int) else FLOAT32
-        columns.append(np.full(len(block), value, dtype.numpy))
-    return columns
+Announce = Callable[[int], None]
 
 
 @functools.cache
@@ -44,16 +28,50 @@ def _dtype_namer(adapter: Adapter) -> Callable[[Any], str]:
     return functools.cache(lambda dtype: dtype if type(dtype) is str else adapter.dtype_name(dtype))
 
 
+def _problem(adapter: Adapter, error: Exception, own_call: bool) -> Problem:
+    if isinstance(error, Unsupported):
+        return Problem(None, str(error))
+    if isinstance(error, Defect):
+        return Problem(error.kind, str(error))
+    message = f"{type(error).__name__}: {adapter.explain(error)}"
+    if (kind := adapter.kind_of(error)) is not Kind.RAISED:
+        return Problem(kind, message[:_MESSAGE_LIMIT])
+    return Problem(kind, message[:_MESSAGE_LIMIT], adapter.is_refusal(message), own_call)
+
+
 class Runner:
     """Runs the rows of one block."""
 
-    def __init__(self, adapter: Adapter, signature: Signature) -> None:
-        self.adapter, self.signature = adapter, signature
-        self.reads_values = adapter.computes_values
+    def __init__(self, adapter: Adapter, block: Block) -> None:
+        self.adapter, self.block, self.signature = adapter, block, block.signature
         self.dtype_name = _dtype_namer(adapter)
+        self.originals = fed_columns(block)
+        origins = [operand.origin for operand in block.signature.operands]
+        origins += [Origin.TENSOR] * (len(self.originals) - len(origins))
+        makers: dict[Origin, Callable[[Array], Any]] = {
+            Origin.NUMBER: np.ndarray.item,
+            Origin.HOST: adapter.host_tensor,
+        }
+        self._sources = [
+            (makers.get(origin, adapter.tensor), column.copy())
+            for origin, column in zip(origins, self.originals, strict=True)
+        ]
+        self._viewed = [k for k, origin in enumerate(origins) if origin is Origin.VIEW]
+        self._has_numbers = Origin.NUMBER in origins
+        first = 1 if self.signature.form is Form.IN_PLACE else 0
+        watched = range(first, len(origins)) if adapter.computes_values else ()
+        self._watched = [k for k in watched if origins[k] is not Origin.NUMBER]
         # What `outputs` and `seeds` last gave, for the standalone script.
         self.chosen: list[int] | None = None
         self.seeded: list[Array] = []
+
+    def feed(self, row: int) -> tuple[list[Any], list[Any]]:
+        """The tensors that are made for a row, and the arguments: those, or views of them."""
+        fed = [make(column[row, ...]) for make, column in self._sources]
+        if not self._viewed:
+            return fed, fed
+        view = self.adapter.load(f"def run(x): return {self.adapter.view_source}".format("x"))
+        return fed, [view(x) if k in self._viewed else x for k, x in enumerate(fed)]
 
     def outputs(self, result: Any) -> list[Any]:
         if not isinstance(result, tuple | list):
@@ -74,77 +92,63 @@ class Runner:
         ]
         return [self.adapter.tensor(values.copy()) for values in self.seeded]
 
-    def problem(self, error: Exception, own_call: bool) -> Problem:
-        if isinstance(error, Unsupported):
-            return Problem(None, str(error))
-        if isinstance(error, Defect):
-            return Problem(error.kind, str(error))
-        message = f"{type(error).__name__}: {self.adapter.explain(error)}"
-        refusal = self.adapter.is_refusal(message)
-        return Problem(Kind.RAISED, message[:_MESSAGE_LIMIT], refusal, own_call)
+    def _read(self, items: Sequence[Any]) -> tuple[tuple[Description, ...], list[bytes]]:
+        adapter, descriptions, data = self.adapter, [], []
+        for item in items:
+            elements = b""
+            if description := adapter.describe(item):
+                if adapter.computes_values:
+                    elements = adapter.numpy(item).tobytes()
+            elif dtype := PYTHON_DTYPES.get(type(item)):
+                description = Container.PYTHON, (), dtype.value
+                number = (item + 2**63) % 2**64 - 2**63 if dtype is INT64 else item
+                elements = np.array(number, dtype.numpy).tobytes()
+            descriptions.append(description or (type(item).__name__, (), ""))
+            data.append(elements)
+        return tuple(descriptions), data
 
-    def read(self, item: Any) -> tuple[Description, bytes]:
-        if description := self.adapter.describe(item):
-            return description, self.adapter.numpy(item).tobytes() if self.reads_values else b""
-        dtype = PYTHON_DTYPES.get(type(item))
-        if dtype is None:
-            return (type(item).__name__, (), ""), b""
-        if dtype is INT64:
-            item = (item + 2**63) % 2**64 - 2**63
-        return (Container.PYTHON, (), dtype.value), np.array(item, dtype.numpy).tobytes()
+    def _check_unchanged(self, fed: list[Any], row: int) -> None:
+        for k in self._watched:
+            now, before = self.adapter.numpy(fed[k]), self.originals[k][row, ...]
+            if now.tobytes() != before.tobytes() or now.shape != before.shape:
+                raise Defect(Kind.ALIASING, f"the call changed operand {k} to {now!r}")
 
-    def rows(
-        self, run: Callable[..., Any], block: Block, announce: Callable[[int], None]
-    ) -> list[Observation]:
-        adapter, operands, form = self.adapter, self.signature.operands, self.signature.form
-        originals = fed_columns(block)
-        columns = [column.copy() for column in originals]
-        numbers = [k for k, x in enumerate(operands) if x.is_number]
-        makers = [np.ndarray.item if k in numbers else adapter.tensor for k in range(len(columns))]
-        viewed = [k for k, x in enumerate(operands) if x.origin is Origin.VIEW]
-        view = viewed and adapter.load(f"def run(x): return {adapter.view_source}".format("x"))
-        watched = [k for k in range(form is Form.IN_PLACE, len(columns)) if k not in numbers]
-        watched = watched if self.reads_values else []
-        overwrites = form in (Form.IN_PLACE, Form.OUT)
-        groups: dict[Any, tuple[list[int], list[tuple[bytes, ...]]]] = {}
-
-        for row in range(len(block)):
+    def rows(self, run: Callable[..., Any], announce: Announce) -> list[Observation]:
+        overwrites = self.signature.form in (Form.IN_PLACE, Form.OUT)
+        groups: dict[Any, tuple[list[int], list[list[bytes]]]] = {}
+        outputs, seeds = self.outputs, self.seeds
+        for row in range(len(self.block)):
             announce(row)
             key: Any
-            data: tuple[bytes, ...] = ()
+            data: list[bytes] = []
             own_call = False
             try:
-                fed = [make(c[row, ...]) for make, c in zip(makers, columns, strict=True)]
-                arguments = (
-                    [view(x) if k in viewed else x for k, x in enumerate(fed)] if view else fed
-                )
+                fed, arguments = self.feed(row)
                 own_call = True
-                result, gradients = run(self.outputs, self.seeds, *arguments)
+                result, gradients = run(outputs, seeds, *arguments)
                 if overwrites:
                     result, target = result
-                sequence = isinstance(result, tuple | list)
-                items = [*result, *gradients] if sequence else [result, *gradients]
-                descriptions, data = zip(*map(self.read, items), strict=True) if items else ((), ())
+                    if not self.adapter.is_same(result, target):
+                        raise Defect(Kind.ALIASING, "the result is not the tensor written to")
+                sequence = isinstance(result, (tuple, list))
+                items = (*result, *gradients) if sequence else (result, *gradients)
+                descriptions, data = self._read(items)
                 key = (sequence, len(items) - len(gradients), descriptions)
-                if overwrites and result is not target:
-                    raise Defect(Kind.ALIASING, "the result is not the tensor that was written to")
-                for k in watched:
-                    now, before = adapter.numpy(fed[k]), originals[k][row, ...]
-                    if now.tobytes() != before.tobytes() or now.shape != before.shape:
-                        raise Defect(Kind.ALIASING, f"the call changed operand {k} to {now!r}")
+                self._check_unchanged(fed, row)
             except Exception as error:
-                key = self.problem(error, own_call)
-                if row == 0 and not numbers and (key.refusal or key.kind is None):
+                key = _problem(self.adapter, error, own_call)
+                if row == 0 and not self._has_numbers and (key.refusal or key.kind is None):
                     # A kernel that is missing is missing for all values.
-                    return [Observation(list(range(len(block))), key)]
-            rows, values = groups.setdefault(key, ([], []))
-            rows.append(row)
-            values.append(data)
-        trace = adapter.trace()
+                    return [Observation(list(range(len(self.block))), key)]
+            if (group := groups.get(key)) is None:
+                group = groups[key] = ([], [])
+            group[0].append(row)
+            group[1].append(data)
+        trace = self.adapter.trace()
         return [self._observation(key, *group, trace) for key, group in groups.items()]
 
     def _observation(
-        self, key: Any, rows: list[int], values: list[tuple[bytes, ...]], trace: str
+        self, key: Any, rows: list[int], values: list[list[bytes]], trace: str
     ) -> Observation:
         if isinstance(key, Problem):
             return Observation(rows, key, trace=trace)
@@ -159,13 +163,17 @@ class Runner:
 
 
 def observe(
-    adapter: Adapter, op: Op, block: Block, announce: Callable[[int], None] = lambda row: None
+    adapter: Adapter, op: Op, block: Block, announce: Announce = lambda row: None
 ) -> list[Observation]:
     """Runs a block. `announce` is told each row before it runs, so that a crash can be pinned."""
-    runner = Runner(adapter, block.signature)
-    everything = list(range(len(block)))
+    if len(block) > 1 and any(is_baked(adapter, x) for x in block.signature.operands):
+        found = []
+        for row in range(len(block)):
+            announce(row)
+            found += [each._replace(rows=[row]) for each in observe(adapter, op, block.take([row]))]
+        return found
     try:
-        source = runnable(adapter, translate(adapter, op, block.signature))
+        source = runnable(adapter, translate(adapter, op, block))
     except Unsupported as error:
-        return [Observation(everything, runner.problem(error, False))]
-    return runner.rows(adapter.load(source), block, announce)
+        return [Observation(list(range(len(block))), _problem(adapter, error, False))]
+    return Runner(adapter, block).rows(adapter.load(source), announce)

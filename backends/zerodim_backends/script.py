@@ -3,19 +3,13 @@
 import re
 
 from zerodim_backends.adapter import Adapter
-from zerodim_backends.runner import Runner, fed_columns
+from zerodim_backends.feeding import fed_columns
+from zerodim_backends.runner import Runner
 from zerodim_backends.spelling import literal
-from zerodim_backends.translation import dtype_source, runnable, sections, translate
+from zerodim_backends.translation import runnable, sections, tensor_source, translate
 from zerodim_cases.block import Block
-from zerodim_cases.dtypes import Array, DType, widen
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Origin
-
-
-def tensor_source(adapter: Adapter, data: Array) -> str:
-    values = data.tolist() if data.dtype.kind == "b" else widen(data).tolist()
-    dtype = dtype_source(adapter, DType(data.dtype.name))
-    return adapter.tensor_source.format(values=literal(values), dtype=dtype)
 
 
 def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
@@ -25,23 +19,29 @@ def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
     if `may_run`. Otherwise the script makes do with a single 0-D upstream gradient.
     """
     signature = case.signature
-    program = translate(adapter, op, signature)
+    program = translate(adapter, op, case)
     once, per_case = sections(adapter, program)
     lines = []
     for position, column in enumerate(fed_columns(case)):
         origin = signature.operands[position].origin if position < len(signature.operands) else None
         data = column[0, ...]
-        source = literal(data.item()) if origin is Origin.NUMBER else tensor_source(adapter, data)
+        source = (
+            literal(data.item())
+            if origin is Origin.NUMBER
+            else tensor_source(adapter, data, origin is Origin.HOST)
+        )
         if origin is Origin.VIEW and adapter.view_source:
             source = adapter.view_source.format(source)
         lines.append(f"{program.parameters[position]} = {source}")
     if program.wrt:
-        runner = Runner(adapter, signature)
+        runner = Runner(adapter, case)
         if may_run:
-            runner.rows(adapter.load(runnable(adapter, program)), case, lambda row: None)
+            runner.rows(adapter.load(runnable(adapter, program)), lambda row: None)
         lines += _differentiation(adapter, runner)
     body = "\n".join([*once, "", *lines, *per_case])
-    return "\n\n".join([adapter.imports.strip(), *_used_definitions(adapter, body), body])
+    vendors = [f"import {module}" for module in adapter.setup.imports]
+    imports = "\n".join([*vendors, adapter.imports.strip()])
+    return "\n\n".join([imports, *_used_definitions(adapter, body), body])
 
 
 def _differentiation(adapter: Adapter, runner: Runner) -> list[str]:

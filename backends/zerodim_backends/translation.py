@@ -1,12 +1,14 @@
 """Translates a signature, in each of its forms, into a program for one adapter."""
 
 from zerodim_backends.adapter import Adapter
+from zerodim_backends.feeding import extra_parameters
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.program import Program, function
 from zerodim_backends.spelling import Call, fill, literal
-from zerodim_cases.dtypes import DType
+from zerodim_cases.block import Block
+from zerodim_cases.dtypes import Array, DType, widen
 from zerodim_cases.op import Op
-from zerodim_cases.signature import Form, Origin, Signature
+from zerodim_cases.signature import Form, Operand, Origin, Signature
 
 
 def dtype_source(adapter: Adapter, dtype: DType) -> str:
@@ -78,16 +80,40 @@ class _Translator:
                 ]
 
 
-def translate(adapter: Adapter, op: Op, signature: Signature) -> Program:
+def tensor_source(adapter: Adapter, data: Array, host: bool = False) -> str:
+    values = data.tolist() if data.dtype.kind == "b" else widen(data).tolist()
+    dtype = dtype_source(adapter, DType(data.dtype.name))
+    return adapter.source_of_tensor(literal(values), dtype, host)
+
+
+def is_baked(adapter: Adapter, operand: Operand) -> bool:
+    """Whether the operand's value is part of the program, which then serves one row only."""
+    return operand.origin is Origin.CONSTANT or (operand.is_number and adapter.bakes_numbers)
+
+
+def translate(adapter: Adapter, op: Op, block: Block) -> Program:
     """Raises Unsupported if the adapter lacks the op, or an attribute, dtype or form of it."""
+    signature = block.signature
     parameters = [f"x{position}" for position in range(len(signature.operands))]
-    statements = _Translator(adapter, op, signature).statements(parameters)
-    for operand in signature.operands:
-        if not operand.is_number:
-            dtype_source(adapter, operand.dtype)
+    call = _Translator(adapter, op, signature).statements(parameters)
+    making = []
+    for name, operand, column in zip(
+        parameters, signature.operands, block.rows.columns, strict=True
+    ):
+        if operand.is_number:
+            making += [f"{name} = {literal(column[0].item())}"] if adapter.bakes_numbers else []
+            continue
+        dtype_source(adapter, operand.dtype)
         if operand.origin is Origin.VIEW and adapter.view_source is None:
             raise Unsupported("no views")
-    return Program(op, signature, parameters + ["boxed"] * bool(signature.boxed), statements)
+        if operand.origin is Origin.CONSTANT:
+            making.append(f"{name} = {tensor_source(adapter, column[0, ...])}")
+        elif operand.origin in _PRODUCERS:
+            making.append(_PRODUCERS[operand.origin].format(name))
+    return Program(op, signature, parameters + extra_parameters(signature), making + call)
+
+
+_PRODUCERS = {Origin.PRODUCT: "{0} = {0} * one", Origin.REDUCED: "{0} = {0}.max()"}
 
 
 def sections(adapter: Adapter, program: Program) -> tuple[list[str], list[str]]:

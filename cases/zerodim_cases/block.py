@@ -28,12 +28,13 @@ class Block:
     signature: Signature
     rows: Rows
     family: str = ""  # the case family that made it
+    companions: tuple[Array, ...] = ()  # for each operand, two ordinary values to fill a batch
 
     def __len__(self) -> int:
         return len(self.rows.ids)
 
     def take(self, positions: Sequence[int]) -> "Block":
-        return Block(self.signature, self.rows.take(positions), self.family)
+        return Block(self.signature, self.rows.take(positions), self.family, self.companions)
 
     @property
     def first_id(self) -> str:

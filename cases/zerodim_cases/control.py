@@ -6,8 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from zerodim_cases.block import Block, Rows
+from zerodim_cases.dtypes import Array
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import Origin, Signature
+
+_ONLY_AT_RANK_0 = (Origin.VIEW, Origin.HOST, Origin.REDUCED)
 
 
 def twin(op: Op, block: Block) -> Block | None:
@@ -20,14 +23,20 @@ def twin(op: Op, block: Block) -> Block | None:
     if Trait.BROADCASTS in op.traits:
         # Libraries take their scalar fast paths for one element too, so use a short vector.
         shape = next((x.shape[-1:] for x in signature.operands if x.shape), (2,))
-    operands, columns = list(signature.operands), list(block.rows.columns)
+    operands = list(signature.operands)
     for k in lifted:
-        kept = operands[k].origin in (Origin.SHARED, Origin.CONSTANT, Origin.PRODUCT)
-        origin = operands[k].origin if kept else Origin.TENSOR
+        origin = Origin.TENSOR if operands[k].origin in _ONLY_AT_RANK_0 else operands[k].origin
         operands[k] = operands[k]._replace(shape=shape, origin=origin)
-        columns[k] = np.repeat(columns[k][:, None], shape[0], axis=1)
+
+    def lift(columns: tuple[Array, ...]) -> tuple[Array, ...]:
+        return tuple(
+            np.repeat(column[:, None], shape[0], axis=1) if k in lifted else column
+            for k, column in enumerate(columns)
+        )
+
     ranked = dataclasses.replace(signature, operands=tuple(operands))
-    return Block(ranked, Rows(tuple(columns), block.rows.ids), block.family)
+    rows = Rows(lift(block.rows.columns), block.rows.ids)
+    return Block(ranked, rows, block.family, lift(block.companions))
 
 
 def _traits(of: Signature) -> tuple[object, ...]:

@@ -49,7 +49,7 @@ def expect(op: Op, block: Block, dialect: Dialect = DEFAULT_DIALECT) -> Expectat
         shapes = shape if isinstance(shape, list) else [shape]
         dtypes = dtype if isinstance(dtype, list) else [dtype] * len(shapes)
         results = tuple(map(Spec, shapes, dtypes))
-        _check_numbers(q)
+        _check_numbers(q, block)
         if signature.form is Form.IN_PLACE:
             require(shape == q.shape, "the result does not fit the operand that it overwrites")
         elif signature.form is Form.WRITE_THROUGH and q.side(ALIASING) == "open":
@@ -63,9 +63,9 @@ def expect(op: Op, block: Block, dialect: Dialect = DEFAULT_DIALECT) -> Expectat
         containers = (Container.PYTHON,)
     elif () in shapes and q.side(RESULT_CONTAINER) == "array-or-scalar":
         containers = (Container.ARRAY, Container.SCALAR)
-    if signature.form is Form.BOTH_ORDERS:
-        return Expectation(Outcome.RETURNS, q, "", results * 2, True, containers)
-    return Expectation(Outcome.RETURNS, q, "", results, isinstance(shape, list), containers)
+    repeats = signature.repeats
+    sequence = isinstance(shape, list) or repeats > 1
+    return Expectation(Outcome.RETURNS, q, "", results * repeats, sequence, containers)
 
 
 def overflowing(operands: tuple[Operand, ...], columns: tuple[Array, ...]) -> Array | None:
@@ -78,11 +78,11 @@ def overflowing(operands: tuple[Operand, ...], columns: tuple[Array, ...]) -> Ar
     return (number < tensors[0].min) | (number > min(tensors[0].max, INT64.max))
 
 
-def _check_numbers(q: Query) -> None:
+def _check_numbers(q: Query, block: Block) -> None:
     if not any(x.is_number for x in q.operands) or (q.compute and q.compute.inexact):
         return
-    first_row = tuple(q.value(k)[None] for k in range(len(q.operands)))
-    if overflowing(q.operands, first_row):
+    overflows = overflowing(q.operands, block.rows.columns)
+    if overflows is not None and overflows[0]:
         side = q.side(NUMBER_OUT_OF_RANGE)
         require(side != "raises", "the Python integer does not fit the tensor's dtype")
         if side == "open":

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from zerodim_cases import dtypes as dt
@@ -334,9 +334,7 @@ def one_gradient(s: Subject) -> Iterator[Offer]:
             yield offer._replace(draft=s.plain.change(position, grad=True))
 
 
-Family = Callable[[Subject], Iterator[Offer]]
-
-EAGER: tuple[Family, ...] = (
+EAGER = (
     plain,
     layouts,
     broadcasts,

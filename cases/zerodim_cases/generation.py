@@ -1,37 +1,41 @@
 """Turns an op into its blocks of cases at a level, and a case id back into its case."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import dataclasses
+import itertools
+from collections.abc import Hashable, Iterator
 
 from zerodim_cases.block import Block, Rows, parse_row
+from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.catalogue import find_op
+from zerodim_cases.dtypes import Array
 from zerodim_cases.errors import UsageError, unknown
 from zerodim_cases.expectation import overflowing
-from zerodim_cases.families import EAGER, Family, Subject
+from zerodim_cases.families import Subject
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.rows import Depth, build_rows
 from zerodim_cases.signature import Form, Signature
 from zerodim_cases.verdicts import Level
 
 
-def generate(
-    op: Op, level: Level, seed: int = 0, families: Sequence[Family] = EAGER
-) -> list[Block]:
+def generate(op: Op, level: Level, seed: int = 0, cases: CaseSet = CaseSet.EAGER) -> list[Block]:
     """The op's cases, simplest first. They do not depend on any backend's dialect."""
-    subject = Subject(op, level)
     blocks: list[Block] = []
     seen: set[Signature] = set()
-    for family in families:
-        for draft, first_level, depth in family(subject):
-            if not level.includes(first_level) or (signature := draft.signature(op)) in seen:
-                continue
-            seen.add(signature)
-            if level is Level.SMOKE:
-                depth = min(depth, Depth.CORE)
-            drawn = seed if level is Level.FULL and depth is not Depth.FEW else None
-            rows = build_rows(draft.inputs, draft.operands, depth, drawn)
-            if signature.form is Form.TWICE:
-                rows = _repeat_first(rows)
-            blocks += _partition(op, Block(signature, rows, family.__name__))
+    for family, (draft, first_level, depth) in cases.offers(Subject(op, level)):
+        if not level.includes(first_level) or (signature := draft.signature(op)) in seen:
+            continue
+        seen.add(signature)
+        if level is Level.SMOKE:
+            depth = min(depth, Depth.CORE)
+        drawn = seed if level is Level.FULL and depth > Depth.FEW else None
+        rows = build_rows(draft.inputs, draft.operands, depth, drawn)
+        if signature.form is Form.TWICE:
+            rows = _repeat_first(rows)
+        companions: tuple[Array, ...] = ()
+        if cases is CaseSet.BATCHED:
+            ordinary = build_rows(draft.inputs, draft.operands, Depth.FEW, None)
+            companions = ordinary.take([-1, len(ordinary.ids) // 2]).columns
+        blocks += _partition(op, Block(signature, rows, family, companions))
     return blocks
 
 
@@ -58,26 +62,25 @@ def _partition(op: Op, block: Block) -> Iterator[Block]:
         yield from map(block.take, parts.values()) if len(parts) > 1 else [block]
 
 
-def find_signature(signature_id: str, families: Sequence[Family] = EAGER) -> list[Block]:
+def find_signature(signature_id: str) -> list[Block]:
     """The blocks of the signature with this id."""
     try:
         op = find_op(signature_id.partition("(")[0])
     except UsageError as error:
         raise UsageError(f"Unknown case id: it starts with no op. {error}") from None
-    for level in (Level.STANDARD, Level.FULL):
-        blocks = generate(op, level, families=families)
-        if same := [block for block in blocks if block.signature.id == signature_id]:
+    for level, cases in itertools.product((Level.STANDARD, Level.FULL), CaseSet):
+        if same := [b for b in generate(op, level, 0, cases) if b.signature.id == signature_id]:
             return same
-    raise unknown("case id", signature_id, [block.first_id for block in blocks])
+    raise unknown("case id", signature_id, [b.first_id for b in generate(op, Level.STANDARD)])
 
 
-def find_case(case_id: str, families: Sequence[Family] = EAGER) -> Block:
+def find_case(case_id: str) -> Block:
     """The case with this id. Its signature must exist; its values may be any of their dtypes."""
     signature_id, _, row = case_id.strip().partition("@")
-    blocks = find_signature(signature_id, families)
+    blocks = find_signature(signature_id)
     signature = blocks[0].signature
     try:
-        return Block(signature, parse_row(signature.operands, row), blocks[0].family)
+        return dataclasses.replace(blocks[0], rows=parse_row(signature.operands, row))
     except ValueError:
         ids = [each for block in blocks for each in block.case_ids()]
         raise unknown("case id", case_id, ids) from None

@@ -10,6 +10,7 @@ from zerodim_cases.dtypes import (
     BOOL,
     FLOAT32,
     FLOAT64,
+    INT32,
     INT64,
     UINT64,
     DType,
@@ -32,6 +33,8 @@ ZERO_DIM_PROMOTION = Convention(
     {
         "like-any": "Like any other tensor: a float16 vector and a 0-D float32 give float32.",
         "kind-only": "Only to a higher kind: a float16 vector and a 0-D float32 give float16.",
+        "across-kinds": "Not within its kind, but like any other across kinds: a float32 vector"
+        " and a 0-D complex128 give complex128.",
     },
 )
 DEFAULT_FLOAT = Convention(
@@ -61,6 +64,7 @@ ACCUMULATOR = Convention(
     {
         "keeps-sign": "uint64 for unsigned integers, else int64.",
         "int64": "int64.",
+        "int32-widens": "int64 for bool and int32, else the operand's dtype.",
         "unchanged": "The operand's dtype; int64 for bool.",
     },
 )
@@ -99,7 +103,9 @@ def promoted(q: Query) -> DType:
     dtype = tensors[0].dtype
     if any(x.dtype is not dtype for x in tensors):
         ranked, zero_dim = [x for x in tensors if x.shape], [x for x in tensors if not x.shape]
-        if ranked and zero_dim and q.side(ZERO_DIM_PROMOTION) == "kind-only":
+        side = q.side(ZERO_DIM_PROMOTION) if ranked and zero_dim else "like-any"
+        one_kind = len({x.dtype.category for x in tensors}) == 1
+        if side == "kind-only" or (side == "across-kinds" and one_kind):
             dtype = _by_kind(_common(q, ranked), _common(q, zero_dim))
         else:
             dtype = _common(q, tensors)
@@ -142,7 +148,9 @@ def accumulated(q: Query) -> DType:
     if dtype.inexact or dtype is INT64:
         return dtype
     side = q.side(ACCUMULATOR)
-    if side == "unchanged" and dtype is not BOOL:
+    if dtype is not BOOL and (
+        side == "unchanged" or (side == "int32-widens" and dtype is not INT32)
+    ):
         return dtype
     return UINT64 if side == "keeps-sign" and dtype.kind == "u" else INT64
 

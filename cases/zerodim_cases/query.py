@@ -41,6 +41,7 @@ class Query:
         self.attrs = attrs
         self.stances: list[Stance] = []
         self.waived = ""
+        self.read_tensors = False  # whether a rule looked at the values of a tensor
         self.compute: DType | None = None  # the dtype that the operands are converted to
 
     @property
@@ -50,6 +51,7 @@ class Query:
 
     def value(self, position: int) -> Array:
         """An operand in the block's first row, which stands for all rows that `split` alike."""
+        self.read_tensors |= not self.operands[position].is_number
         return self._columns[position][0, ...]
 
     def side(self, convention: Convention) -> str:

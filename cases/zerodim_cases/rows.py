@@ -17,6 +17,7 @@ from zerodim_cases.signature import Operand
 class Depth(IntEnum):
     """How many rows a signature gets. Each depth contains the one before."""
 
+    ONE = -1  # one ordinary row
     FEW = 0  # three ordinary rows
     CORE = 1  # the op's own edges, zero, NaN and the infinities in each operand, and ties
     EDGES = 2  # every edge of the dtype in each operand
@@ -118,7 +119,7 @@ def _build(
 ) -> Rows:
     builder = _Builder(inputs, operands)
     listed = max((len(source.values) for source in inputs), default=0)
-    count = 3 if depth is Depth.FEW else max(listed, 4 if depth is Depth.CORE else 11)
+    count = {Depth.ONE: 1, Depth.FEW: 3, Depth.CORE: max(listed, 4)}.get(depth, max(listed, 11))
     rows = [builder.ordinary(turn) for turn in range(count)]
     if depth >= Depth.CORE:
         rows += [*builder.each_edge(_CORE_EDGES), *builder.ties(), *builder.past_the_other()]

@@ -22,7 +22,8 @@ class Origin(StrEnum):
     CONSTANT = "const"  # made inside the compiled graph
     PRODUCT = "product"  # the result of multiplying by one inside the compiled graph
     REDUCED = "reduced"  # the result of reducing a vector inside the compiled graph
-    SHARED = "shared"  # under vmap, one tensor for all examples of the batch
+    BATCH_OF_1 = "batch1"  # under vmap, the only example
+    BATCH_OF_3 = "batch3"  # under vmap, each of three examples in turn, among other values
 
 
 class Operand(NamedTuple):
@@ -85,6 +86,13 @@ class Signature:
             text += f":through{self.through}"
         object.__setattr__(self, "id", text)
         object.__setattr__(self, "wrt", tuple(k for k, x in enumerate(self.operands) if x.grad))
+
+    @property
+    def repeats(self) -> int:
+        """How many times the call is made. The results of all come as one sequence."""
+        if self.form is Form.BOTH_ORDERS:
+            return 2
+        return 3 if any(x.origin is Origin.BATCH_OF_3 for x in self.operands) else 1
 
     @property
     def dtype(self) -> str:

@@ -45,7 +45,9 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
         return []
     lines = []
     if verdict.block.signature.form in (Form.IN_PLACE, Form.OUT):
-        lines += ["result, target = result", "assert result is target"]
+        lines += ["result, target = result"] + ["assert result is target"] * (
+            "written to" in verdict.message
+        )
     results, gradients = expected_values(op, verdict, profile)
     names = [f"result[{k}]" for k in range(len(results))] if expectation.sequence else ["result"]
     if expectation.sequence:

@@ -20,7 +20,9 @@ from zerodim_cases.verdicts import Kind, Level, Status
 from zerodim_reports.records import OpResult
 
 # Items come op by op, so the backends of one worker share the op's cases.
-_generate = functools.lru_cache(maxsize=2)(generate)
+_generate = functools.lru_cache(maxsize=4)(generate)
+
+_DEATHS = (Kind.CRASH, Kind.TIMEOUT)  # the supervisor has confirmed these alone
 
 
 class Engine:
@@ -53,15 +55,30 @@ class Engine:
         plan, supervisor = self.plan, self._supervisor(backend)
         profile = supervisor.begin_op()
         started = time.perf_counter()
-        blocks = [find_case(plan.case)] if plan.case else _generate(op, plan.level, plan.seed)
+        blocks = (
+            [find_case(plan.case)]
+            if plan.case
+            else _generate(op, plan.level, plan.seed, profile.cases)
+        )
 
         def others() -> list[Block]:
             whole = not plan.case and plan.level is not Level.SMOKE
-            return blocks if whole else _generate(op, Level.STANDARD, plan.seed)
+            return blocks if whole else _generate(op, Level.STANDARD, plan.seed, profile.cases)
 
-        verdicts = Trial(op, profile, supervisor.observe).run(blocks, others)
         column = recording.column_of(backend.name, profile)
         ledger = Ledger(plan.known[backend.name], op.name, column)
+        verdicts = Trial(op, profile, supervisor.observe).run(blocks, others)
+        if profile.compiles_together and not plan.case:
+            alone = Trial(op, profile, functools.partial(supervisor.observe, together=False))
+            verdicts = [
+                confirmed
+                for verdict in verdicts
+                for confirmed in (
+                    alone.run([verdict.block], others)
+                    if verdict.kind not in _DEATHS and ledger.is_new(verdict)
+                    else [verdict]
+                )
+            ]
         groups, findings = [], set()
         for verdict, entry in (pair for each in verdicts for pair in ledger.settle(each)):
             finding = (verdict.kind, verdict.rank0_only, verdict.status)
@@ -93,5 +110,5 @@ class Engine:
         if verdict.status is Status.UNSUPPORTED:
             return ""
         case = verdict.take([0])
-        body = supervisor.script(op, case.block, verdict.kind not in (Kind.CRASH, Kind.TIMEOUT))
+        body = supervisor.script(op, case.block, verdict.kind not in _DEATHS)
         return body and checks.standalone(body, op, case, supervisor.profile)

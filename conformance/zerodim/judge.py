@@ -95,8 +95,13 @@ def judge(
         with np.errstate(all="ignore"):
             verdicts = _judge_results(op, verdict, profile)
         yield from verdicts
+    elif expectation.outcome is Outcome.UNSPECIFIED:
+        yield verdict
+    elif expectation.query.read_tensors and not profile.computes_values:
+        verdict.status, verdict.message = Status.UNSUPPORTED, "the error depends on values"
+        yield verdict
     else:
-        yield verdict.fail(Kind.NOT_RAISED) if expectation.outcome is Outcome.RAISES else verdict
+        yield verdict.fail(Kind.NOT_RAISED)
 
 
 _NONE = Seen("NoneType", (), "")

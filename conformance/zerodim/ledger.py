@@ -43,6 +43,11 @@ class Ledger:
                     verdict = verdict.take((~covered).nonzero()[0].tolist())
         yield verdict, None
 
+    def is_new(self, verdict: Verdict) -> bool:
+        """Whether any of its cases failed and is not known to."""
+        failed = verdict.status is Status.FAILED
+        return failed and any(entry is None for _, entry in self.settle(verdict))
+
     def stale(self, verdicts: Sequence[Verdict], level: Level, bundled: bool) -> tuple[str, ...]:
         """The entries that no case fails by any more. Only a run of the whole op can tell."""
         return tuple(

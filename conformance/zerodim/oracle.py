@@ -95,7 +95,7 @@ class Exact:
             )
         except (ValueError, IndexError) as error:
             raise ReferenceMismatch(f"The reference rejects {block.first_id}: {error}") from None
-        repeats = 2 if signature.form is Form.BOTH_ORDERS else 1
+        repeats = signature.repeats
         if [math.prod(s) for s in at.shapes] * repeats != [math.prod(s.shape) for s in specs]:
             raise ReferenceMismatch(
                 f"The reference gives the shapes {at.shapes} for {signature.id}"

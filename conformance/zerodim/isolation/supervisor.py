@@ -64,10 +64,11 @@ class Supervisor:
         except Death:
             return self.script(op, case, False) if may_run else ""
 
-    def observe(self, op: Op, blocks: Sequence[Block]) -> list[list[Observation]]:
+    def observe(
+        self, op: Op, blocks: Sequence[Block], together: bool = True
+    ) -> list[list[Observation]]:
         found: list[list[Observation]] = [[] for _ in blocks]
         queue = deque(_Job(index, list(range(len(block)))) for index, block in enumerate(blocks))
-        together = True
         while queue := self._skip_hopeless(queue, blocks, found):
             started, alone = time.monotonic(), self._fresh or not self._child.running
             waiting = len(queue)

@@ -1,0 +1,47 @@
+"""The data that is handed to an adapter for each parameter of a program."""
+
+import numpy as np
+
+from zerodim_cases.block import Block
+from zerodim_cases.dtypes import FLOAT32, INT64, Array
+from zerodim_cases.signature import Origin, Signature
+
+
+def extra_parameters(signature: Signature) -> list[str]:
+    """Those after the operands: the attribute passed as a tensor, and the factor of a chain."""
+    multiplied = any(x.origin is Origin.PRODUCT for x in signature.operands)
+    return ["boxed"] * bool(signature.boxed) + ["one"] * multiplied
+
+
+def _around(column: Array, before: Array, after: Array) -> Array:
+    """For each row, its value between the same neighbours."""
+    left, right = (np.broadcast_to(x, (len(column), *x.shape)) for x in (before, after))
+    return np.concatenate([left, column[:, None], right], axis=1, dtype=column.dtype)
+
+
+def _fed(block: Block, position: int) -> Array:
+    operand, column = block.signature.operands[position], block.rows.columns[position]
+    match operand.origin:
+        case Origin.VIEW if operand.data:
+            neighbours = np.array([19, 23, 29]).astype(column.dtype)
+            return _around(column, neighbours[:2], neighbours[2:])
+        case Origin.VIEW:  # a neighbour that is read by mistake should be another valid index
+            return np.stack([column == 0, column == 0, column, column == 0], 1, dtype=column.dtype)
+        case Origin.REDUCED:
+            return np.stack([column] * 3, axis=1)
+        case Origin.BATCH_OF_1:
+            return column[:, None]
+        case Origin.BATCH_OF_3:  # each window of three has the value in another place
+            return _around(column, block.companions[position], block.companions[position])
+    return column
+
+
+def fed_columns(block: Block) -> list[Array]:
+    signature = block.signature
+    columns = [_fed(block, position) for position in range(len(signature.operands))]
+    if signature.boxed:
+        value = dict(signature.attrs)[signature.boxed]
+        dtype = INT64 if isinstance(value, int) else FLOAT32
+        columns.append(np.full(len(block), value, dtype.numpy))
+    products = [x for x in signature.operands if x.origin is Origin.PRODUCT]
+    return columns + [np.ones(len(block), x.dtype.numpy) for x in products[:1]]
