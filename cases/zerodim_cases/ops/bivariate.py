@@ -1,0 +1,150 @@
+"""Functions of two operands beyond the basic arithmetic."""
+
+from functools import partial
+
+import numpy as np
+
+from zerodim_cases import promotion, templates
+from zerodim_cases.accuracy import EXACT, LIBM, ROUNDED, SELECTS, TEXTBOOK, Accuracy
+from zerodim_cases.conventions import Convention
+from zerodim_cases.dtypes import (
+    COMPLEX128,
+    FLOAT32,
+    FLOAT64,
+    FLOATS,
+    INT32,
+    INTEGERS,
+    NUMBERS,
+    ORDERED,
+    REALS,
+    Array,
+    DType,
+    cast,
+)
+from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
+from zerodim_cases.query import Query, Unspecified
+
+INTEGER_STEP = Convention(
+    "integer-heaviside",
+    "What does heaviside give for integer operands?",
+    {"integer": "Their common dtype.", "floating": "A floating dtype, like any other function."},
+)
+FLOAT_POWER_WIDTH = Convention(
+    "float-power-width",
+    "What does float_power compute in?",
+    {"double": "float64 or complex128.", "promoted": "The operands' common floating dtype."},
+)
+
+binary = partial(templates.binary, "arithmetic")
+function = partial(binary, dtypes=REALS, dtype=promotion.floating)
+from_parts = partial(
+    Op,
+    family="arithmetic",
+    layouts=on((), ()),
+    dtypes=(FLOAT32, FLOAT64),
+    traits=Trait.BROADCASTS,
+)
+
+
+def _divisor_vanishes_in(x: Array, y: Array) -> frozenset[DType]:
+    """The integer dtypes in which the divisor is zero, or wraps around to it."""
+    if x.dtype.kind not in "iu" or y.dtype.kind not in "iu":
+        return frozenset()
+    return frozenset(dtype for dtype in INTEGERS if not cast(y, dtype).all())
+
+
+def _division_dtype(q: Query) -> DType:
+    dtype = promotion.promoted(q)
+    if dtype in _divisor_vanishes_in(q.value(0), q.value(1)):
+        raise Unspecified("integer division by zero is undefined in C and in the array API")
+    return dtype
+
+
+division = partial(binary, dtypes=REALS, dtype=_division_dtype, split=_divisor_vanishes_in)
+
+
+def _nextafter_dtype(q: Query) -> DType:
+    dtype = promotion.floating(q)
+    q.attrs.update(eps=dtype.eps, tiny=dtype.tiny, largest=dtype.max)
+    return dtype
+
+
+def _heaviside_dtype(q: Query) -> DType:
+    dtype = promotion.promoted(q)
+    return dtype if dtype.inexact or q.side(INTEGER_STEP) == "integer" else promotion.floating(q)
+
+
+def _zero_base(base: Array, exponent: Array) -> bool:
+    return not base.all()
+
+
+def _float_power_dtype(q: Query) -> DType:
+    dtype = promotion.floating(q)
+    if dtype.kind == "c" and _zero_base(q.value(0), q.value(1)):
+        q.waive("C99 lets a complex power be exp(y log x), which is singular at a base of 0")
+    if q.side(FLOAT_POWER_WIDTH) == "double":
+        q.compute = dtype = COMPLEX128 if dtype.kind == "c" else FLOAT64
+    return dtype
+
+
+def _complex_dtype(q: Query) -> DType:
+    return promotion.promoted(q).complex
+
+
+def _no_polar_form(radius: Array, angle: Array) -> bool:
+    return not ((radius >= 0).all() and np.isfinite(angle).all())
+
+
+def _polar_dtype(q: Query) -> DType:
+    if _no_polar_form(q.value(0), q.value(1)):
+        q.waive("std::polar is undefined for a negative or NaN radius and a non-finite angle")
+    return _complex_dtype(q)
+
+
+_NUMBER = Input(number=True)
+_LOG_SUM = Accuracy(cancels=1)
+
+OPS = (
+    division("remainder", accuracy=ROUNDED, operator="{0} % {1}", aliases=("mod", "floor_mod")),
+    division("fmod", accuracy=ROUNDED),
+    division("floor_divide", accuracy=LIBM, differentiable=False, operator="{0} // {1}"),
+    binary("fmax", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),
+    binary("fmin", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),
+    function("atan2", accuracy=LIBM, aliases=("arctan2",)),
+    function("hypot", accuracy=LIBM),
+    function("copysign", accuracy=EXACT),
+    function(
+        "nextafter", dtypes=FLOATS, dtype=_nextafter_dtype, accuracy=EXACT, differentiable=False
+    ),
+    function(
+        "ldexp",
+        inputs=(Input(), Input((-9, 9), (20, -20, 130, -130, 1030), dtype=INT32)),
+        dtypes=FLOATS,
+        accuracy=LIBM,
+    ),
+    function("heaviside", dtype=_heaviside_dtype, accuracy=EXACT),
+    function("logaddexp", accuracy=_LOG_SUM),
+    function("logaddexp2", accuracy=_LOG_SUM),
+    function(
+        "float_power",
+        inputs=(Input((0.1, 4), (-2.5,), number=True), Input(edges=(0.5, 2, -2), number=True)),
+        dtypes=NUMBERS,
+        dtype=_float_power_dtype,
+        split=_zero_base,
+        accuracy=LIBM,
+    ),
+    from_parts("complex", dtype=_complex_dtype, accuracy=EXACT),
+    from_parts(
+        "polar", inputs=(Input((0.1, 6)), Input()), dtype=_polar_dtype, split=_no_polar_form
+    ),
+    function("xlogy", inputs=(_NUMBER, Input((0.1, 6), number=True))),
+    function("xlog1py", inputs=(_NUMBER, Input((-0.9, 5), (-1,), number=True))),
+    binary(
+        "rsub",
+        layouts=on((), (), alpha=Each(OMIT, 2)) + on((3,), (), alpha=3),
+        inputs=(Input(), _NUMBER),
+        dtypes=NUMBERS,
+        defaults={"alpha": 1},
+        accuracy=TEXTBOOK,
+    ),
+)

@@ -1,0 +1,63 @@
+"""Ops on two integers: bits, shifts, divisors and multiples."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from zerodim_cases import promotion, templates
+from zerodim_cases.accuracy import EXACT
+from zerodim_cases.dtypes import BOOL, INTEGERS, Array, DType
+from zerodim_cases.op import Input, Op, Trait
+from zerodim_cases.query import Query, Unspecified
+
+binary = partial(templates.binary, "integer", dtypes=INTEGERS, accuracy=EXACT)
+bitwise = partial(binary, dtypes=(*INTEGERS, BOOL), traits=Trait.COMMUTES)
+
+
+def _negative_count(x: Array, count: Array) -> bool:
+    return bool((count < 0).any())
+
+
+def _shift_dtype(q: Query) -> DType:
+    if _negative_count(q.value(0), q.value(1)):
+        raise Unspecified("a shift by a negative count is undefined in C and in the array API")
+    return promotion.promoted(q)
+
+
+shift = partial(
+    binary,
+    inputs=(Input(number=True), Input((0, 7), (7, 8, 31, 32, 63, 64), number=True)),
+    dtype=_shift_dtype,
+    split=_negative_count,
+)
+
+
+def _of_magnitudes(name: str, exact: Callable[[int, int], int]) -> Op:
+    """An op that, like its namesake in C++, needs its result and |x| and |y| to fit the dtype."""
+
+    def too_narrow(x: Array, y: Array) -> frozenset[DType]:
+        pairs = [(abs(int(a)), abs(int(b))) for a, b in np.broadcast(x, y)]
+        largest = max((max(a, b, exact(a, b)) for a, b in pairs), default=0)
+        return frozenset(dtype for dtype in INTEGERS if largest > dtype.max)
+
+    def dtype(q: Query) -> DType:
+        common = promotion.promoted(q)
+        if common in too_narrow(q.value(0), q.value(1)):
+            q.waive("the result or an operand's magnitude does not fit the dtype")
+        return common
+
+    inputs = (Input(edges=(12, -18), number=True),)
+    return binary(name, inputs=inputs, dtype=dtype, split=too_narrow)
+
+
+OPS = (
+    bitwise("bitwise_and", operator="{0} & {1}"),
+    bitwise("bitwise_or", operator="{0} | {1}"),
+    bitwise("bitwise_xor", operator="{0} ^ {1}"),
+    shift("bitwise_left_shift", operator="{0} << {1}", aliases=("left_shift",)),
+    shift("bitwise_right_shift", operator="{0} >> {1}", aliases=("right_shift",)),
+    _of_magnitudes("gcd", math.gcd),
+    _of_magnitudes("lcm", math.lcm),
+)

@@ -1,0 +1,110 @@
+"""Elementwise ops of three or more operands."""
+
+from functools import partial
+
+import numpy as np
+
+from zerodim_cases import promotion
+from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK
+from zerodim_cases.dtypes import ALL, BOOL, INEXACT, NUMBERS, REALS, Array, DType, Shape
+from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
+from zerodim_cases.query import Query, require
+
+ternary = partial(
+    Op, family="arithmetic", layouts=on((), (), ()), traits=Trait.BROADCASTS | Trait.PROMOTES
+)
+scaled_update = partial(
+    ternary,
+    layouts=on((), (), (), value=Each(OMIT, 2)) + on((3,), (), (), value=3),
+    defaults={"value": 1},
+    accuracy=TEXTBOOK,
+)
+
+_MASK = Input(dtype=BOOL)
+_NUMBER = Input(number=True)
+_CLIPPED = Input(edges=(-0.5, 1.5, 3))
+_LOW = Input((-2, 0.5), (-0.5,), number=True, keyword="min")
+_HIGH = Input((0.6, 3), (1.5,), number=True, keyword="max")
+
+
+def _clip_dtype(q: Query) -> DType:
+    dtype = promotion.promoted(q)
+    if not dtype.inexact and any(isinstance(bound, float) for bound in q.attrs.values()):
+        q.compute = dtype = promotion.default_float(q)
+    return dtype
+
+
+def _any_infinite(*operands: Array) -> bool:
+    return any(np.isinf(x).any() for x in operands)
+
+
+def _lerp_dtype(q: Query) -> DType:
+    if _any_infinite(*map(q.value, range(3))):
+        q.waive("the usual formulas of lerp differ on whether an infinity gives NaN")
+    return promotion.promoted(q)
+
+
+def _one_shape(q: Query) -> Shape:
+    require(len(set(q.shapes)) == 1, "the shapes differ")
+    return q.shape
+
+
+OPS = (
+    ternary("where", inputs=(_MASK, _NUMBER), dtypes=ALL, accuracy=EXACT),
+    ternary(
+        "clip",
+        layouts=(
+            *on((), (), ()),
+            *on((), min=-0.5),
+            *on((), max=1.5),
+            *on((), min=-0.5, max=1.5),
+            *on((), min=1, max=3),
+            *on((), _LOW),
+            *on((), _HIGH),
+            *on((3,), _LOW),
+            *on((3,), _HIGH),
+        ),
+        inputs=(_CLIPPED, _LOW, _HIGH),
+        dtypes=REALS,
+        defaults={"min": None, "max": None},
+        dtype=_clip_dtype,
+        accuracy=SELECTS,
+        aliases=("clamp",),
+    ),
+    ternary(
+        "lerp",
+        inputs=(Input(), Input(), Input((-0.2, 1.2), (0.5, 1), number=True)),
+        dtypes=INEXACT,
+        dtype=_lerp_dtype,
+        split=_any_infinite,
+        accuracy=TEXTBOOK,
+        traits=Trait.BROADCASTS,
+    ),
+    scaled_update("addcmul", dtypes=NUMBERS),
+    scaled_update("addcdiv", dtypes=INEXACT),
+    Op(
+        "add_n",
+        "arithmetic",
+        layouts=(*on((), ()), *on(()), *on((), (), ()), *on((), (3,)), *on((3,), ())),
+        dtypes=NUMBERS,
+        shape=_one_shape,
+        accuracy=TEXTBOOK,
+        traits=Trait.PACKED,
+    ),
+    Op(
+        "masked_fill",
+        "arithmetic",
+        layouts=(
+            *on((), (), ()),
+            *on((3,), (3,), ()),
+            *on((3,), (), ()),
+            *on((), (3,), ()),
+            *on((), (1,), ()),
+            *on((2, 2), (2,), ()),
+            *on((0,), (), ()),
+        ),
+        inputs=(Input(), _MASK, _NUMBER),
+        dtypes=ALL,
+        accuracy=EXACT,
+    ),
+)

@@ -1,0 +1,124 @@
+"""Special functions: the gamma family, Bessel functions, the normal distribution, polynomials."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from zerodim_cases import promotion, templates
+from zerodim_cases.accuracy import Accuracy
+from zerodim_cases.dtypes import FLOATS, INT64, REALS, Array, DType
+from zerodim_cases.op import Each, Input, Op, Trait, on
+from zerodim_cases.query import Query, Unspecified
+
+unary = partial(templates.unary, "special", dtypes=REALS)
+binary = partial(
+    Op,
+    family="special",
+    layouts=on((), ()),
+    dtypes=FLOATS,
+    dtype=promotion.floating,
+    traits=Trait.BROADCASTS,
+)
+
+
+def _at_gamma_pole(x: Array) -> bool:
+    wide = x.astype(float)
+    return bool(((wide <= 0) & (wide == np.floor(wide))).any())
+
+
+def _polygamma_dtype(q: Query) -> DType:
+    if q.attrs["n"] % 2 == 0 and _at_gamma_pole(q.value(0)):
+        q.waive("the two sides of this pole have opposite signs")
+    return promotion.floating(q)
+
+
+_LARGEST_ORDER = 3
+
+
+def _orders_out_of_reach(x: Array) -> frozenset[int]:
+    """The orders p of the multivariate gamma function whose domain, x > (p - 1) / 2, is missed."""
+    return frozenset(p for p in range(1, _LARGEST_ORDER + 1) if (x <= (p - 1) / 2).any())
+
+
+def _multigammaln_dtype(q: Query) -> DType:
+    if q.attrs["p"] in _orders_out_of_reach(q.value(0)):
+        raise Unspecified("the multivariate gamma function is defined above (p - 1) / 2 only")
+    return promotion.floating(q)
+
+
+def _infinite(x: Array, degree: Array) -> bool:
+    return bool(np.isinf(x).any())
+
+
+def _polynomial_dtype(q: Query) -> DType:
+    if _infinite(q.value(0), q.value(1)):
+        q.waive("at an infinity the recurrence subtracts infinities")
+    return promotion.floating(q)
+
+
+def _recurrence_steps(attrs: dict[str, Any], x: Array, degree: Array) -> Array:
+    """Each step of a recurrence subtracts terms of about 1."""
+    x, degree = np.broadcast_arrays(x.T, degree.T)
+    return np.asarray(degree.T)
+
+
+polynomial = partial(
+    binary,
+    family="polynomial",
+    inputs=(Input((-1.4, 1.4)), Input(values=(3, 0, 1, 2, 5, 8), dtype=INT64)),
+    dtype=_polynomial_dtype,
+    split=_infinite,
+    accuracy=Accuracy(cancels=_recurrence_steps, textbook=True),
+    differentiable=False,
+)
+incomplete_gamma = partial(
+    binary, inputs=(Input((0.2, 6), differentiable=False), Input((0.1, 8)))
+)
+
+_CANCELS = Accuracy(cancels=1, gradient_cancels=1)
+_GRADIENT_CANCELS = Accuracy(gradient_cancels=1)
+_WAVE = Accuracy(cancels=1)
+
+OPS = (
+    unary("lgamma", edges=(2, -2), accuracy=_CANCELS, aliases=("gammaln",)),
+    unary("digamma", edges=(1.4616, -2), accuracy=Accuracy(cancels=1), aliases=("psi",)),
+    unary(
+        "polygamma",
+        layouts=on((), n=Each(1, 0, 2, 3)),
+        edges=(-2,),
+        dtype=_polygamma_dtype,
+        split=_at_gamma_pole,
+        accuracy=Accuracy(cancels=lambda attrs, x: np.full_like(x, attrs["n"] == 0)),
+    ),
+    unary(
+        "multigammaln",
+        (1.1, 8),
+        layouts=on((), p=Each(2, 1, _LARGEST_ORDER)),
+        dtype=_multigammaln_dtype,
+        split=_orders_out_of_reach,
+        accuracy=Accuracy(cancels=_LARGEST_ORDER, gradient_cancels=_LARGEST_ORDER),
+        aliases=("mvlgamma",),
+    ),
+    unary("i0", edges=(8,), aliases=("modified_bessel_i0",)),
+    unary("i0e", edges=(8,), accuracy=_GRADIENT_CANCELS),
+    unary("i1", edges=(8,), aliases=("modified_bessel_i1",)),
+    unary("i1e", edges=(8,), accuracy=_GRADIENT_CANCELS),
+    unary("erfcx", accuracy=_GRADIENT_CANCELS),
+    unary("ndtr"),
+    unary("log_ndtr"),
+    unary("ndtri", (0, 1), (0.5,)),
+    unary("entr", (0, 4), accuracy=_GRADIENT_CANCELS),
+    binary("zeta", inputs=(Input((1.2, 6), (2,), differentiable=False), Input((0.2, 6)))),
+    incomplete_gamma("gammainc", aliases=("igamma",)),
+    incomplete_gamma("gammaincc", aliases=("igammac",)),
+    unary("spherical_bessel_j0", differentiable=False),
+    unary("bessel_j0", accuracy=_WAVE, differentiable=False, aliases=("j0",)),
+    unary("bessel_j1", accuracy=_WAVE, differentiable=False, aliases=("j1",)),
+    polynomial("chebyshev_polynomial_t", aliases=("eval_chebyt",)),
+    polynomial("chebyshev_polynomial_u", aliases=("eval_chebyu",)),
+    polynomial("hermite_polynomial_h", aliases=("eval_hermite",)),
+    polynomial("hermite_polynomial_he", aliases=("eval_hermitenorm",)),
+    polynomial("laguerre_polynomial_l", aliases=("eval_laguerre",)),
+    polynomial("legendre_polynomial_p", aliases=("eval_legendre",)),
+)
