@@ -72,9 +72,7 @@ polynomial = partial(
     accuracy=Accuracy(cancels=_recurrence_steps, textbook=True),
     differentiable=False,
 )
-incomplete_gamma = partial(
-    binary, inputs=(Input((0.2, 6), differentiable=False), Input((0.1, 8)))
-)
+incomplete_gamma = partial(binary, inputs=(Input((0.2, 6), differentiable=False), Input((0.1, 8))))
 
 _CANCELS = Accuracy(cancels=1, gradient_cancels=1)
 _GRADIENT_CANCELS = Accuracy(gradient_cancels=1)
