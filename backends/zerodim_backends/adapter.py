@@ -182,6 +182,14 @@ class Adapter(ABC):
         """
         raise Unsupported("no automatic differentiation")
 
+    def statements(self, program: Program) -> list[str]:
+        """The statements that run for each case."""
+        return self.backward(program) if program.wrt else self.forward(program)
+
+    def guarded(self, program: Program, statements: list[str]) -> list[str]:
+        """The statements of a case, with any checks that a device needs around them."""
+        return statements
+
     def transform(self, program: Program) -> list[str]:
         """Statements that run once for a signature and may rebind `call`, as a compiler does."""
         return []

@@ -39,7 +39,16 @@ BUNDLED = {
     "paddle": Bundled("paddle.adapter:Paddle", _PADDLE),
     "paddle:static": Bundled("paddle.static:Static", _PADDLE, ("paddle",)),
     "paddle:onednn": Bundled("paddle.static:OneDNN", _PADDLE, ("paddle:static", "paddle")),
+    "torch:compile": Bundled("torch.compile:Compile", _TORCH, ("torch",)),
+    "torch:vmap": Bundled("torch.modes:Vmap", _TORCH, ("torch",)),
+    "torch:jvp": Bundled("torch.modes:Jvp", _TORCH, ("torch",)),
+    "torch:meta": Bundled("torch.modes:Meta", _TORCH, ("torch",)),
+    "jax:jit": Bundled("jax.modes:Jit", _JAX, ("jax",)),
+    "jax:vmap": Bundled("jax.modes:Vmap", _JAX, ("jax",)),
+    "jax:jvp": Bundled("jax.modes:Jvp", _JAX, ("jax",)),
+    "jax:shape": Bundled("jax.modes:Shape", _JAX, ("jax",)),
 }
+ARRAY_API = "array-api"
 DEFAULT = ("reference", "numpy", "torch", "jax", "onednn", "xpu-sim")
 SIMULATOR = "xpu-sim"  # the backend that takes --fault
 GROUPS = {"cpu": ("numpy", "torch", "jax")}
@@ -72,6 +81,15 @@ def plugged_in() -> dict[str, str]:
     return {point.name.lower(): point.value for point in points}
 
 
+def _array_api(module: str) -> Backend:
+    if not all(part.isidentifier() for part in module.split(".")):
+        raise UsageError(f"Name a module to import, as in {ARRAY_API}:numpy, not {module!r}.")
+    if importlib.util.find_spec(module.partition(".")[0]) is None:
+        raise UsageError(f"There is no module {module}. Install it with `pip install PACKAGE`.")
+    name = f"{ARRAY_API}:{module}"
+    return Backend(name, name, f"{__package__}.array_api.adapter:ArrayApi", argument=module)
+
+
 def resolve(given: str) -> Backend:
     """The backend of that name. Raises UsageError if there is none, or it is not installed."""
     given = given.strip()
@@ -84,6 +102,9 @@ def resolve(given: str) -> Backend:
         return Backend(given, given.removesuffix(f"@{device}"), target, device=device)
     if given.endswith(".py"):
         raise UsageError(f"Backend {given}: name the class too, as in {given}:MyAdapter")
+    prefix, _, module = given.partition(":")
+    if prefix.lower() == ARRAY_API:
+        return _array_api(module)
     name = given.lower()
     base, _, device = name.partition("@")
     if base in BUNDLED:

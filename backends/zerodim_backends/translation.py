@@ -118,8 +118,8 @@ _PRODUCERS = {Origin.PRODUCT: "{0} = {0} * one", Origin.REDUCED: "{0} = {0}.max(
 
 def sections(adapter: Adapter, program: Program) -> tuple[list[str], list[str]]:
     """The statements that run once for the signature, and those that run for each case."""
-    per_case = adapter.backward(program) if program.wrt else adapter.forward(program)
-    return [*program.definition, *adapter.transform(program)], per_case
+    once = [*program.definition, *adapter.transform(program)]
+    return once, adapter.guarded(program, adapter.statements(program))
 
 
 def runnable(adapter: Adapter, program: Program) -> str:

@@ -25,6 +25,7 @@ from zerodim_reports.records import Column
 FORMAT = 1
 SIZE_LIMIT = 16 << 20
 
+_MODE_ORIGINS = re.compile(r"\b(host|const|product|reduced|batch1|batch3)\.")
 _Filled = msgspec.Meta(min_length=1)
 
 
@@ -55,7 +56,9 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     def covers(self, block: Block) -> Array | None:
         """For each case, whether the entry is about it. None if it is about none."""
         signature = block.signature
-        if self.signatures and not _pattern(self.signatures).fullmatch(signature.id):
+        # A pattern for a plain call also covers that call under a mode's ways of making operands.
+        spellings = (signature.id, _MODE_ORIGINS.sub("", signature.id))
+        if self.signatures and not any(map(_pattern(self.signatures).fullmatch, spellings)):
             return None
         tensors = [x.dtype for x in signature.operands if not x.is_number]
         if self.dtypes and not {*tensors, dict(signature.attrs).get("dtype")} & set(self.dtypes):

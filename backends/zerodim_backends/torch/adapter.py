@@ -1,16 +1,20 @@
 """PyTorch in eager mode."""
 
+import dataclasses
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
-from zerodim_backends.adapter import Adapter, Setup
+from zerodim_backends.adapter import Adapter, Profile, Setup
 from zerodim_backends.program import Program
 from zerodim_backends.spelling import Call, augmented, underscored
 from zerodim_backends.tables import gather
-from zerodim_backends.torch import calls
+from zerodim_backends.torch import calls, devices
+from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import BFLOAT16, INT16, Array
+from zerodim_cases.verdicts import Kind
 
 _TABLES = gather(calls)
 
@@ -36,32 +40,60 @@ class Torch(Adapter):
     namespaces = ("torch", "F", "torch.linalg", "torch.special", "torch.fft")
     calls = _TABLES.calls
     keywords = {"axis": "dim", "keepdims": "keepdim"}  # noqa: RUF012
-    definitions = _TABLES.definitions | {"raw_gradients": _RAW_GRADIENTS}
-    refusals = _TABLES.refusals
+    definitions = _TABLES.definitions | devices.DEFINITIONS | {"raw_gradients": _RAW_GRADIENTS}
+    refusals: Sequence[str] = _TABLES.refusals
     dialect = Dialect(*_TABLES.stances)
     array_type = torch.Tensor
     dtype_source = "torch.{name}"
     tensor_source = "torch.tensor({values}, dtype={dtype})"
     view_source = "{0}[2]"
     scratch_source = "torch.full_like({0}, 113)"
+    takes_device = True
+    judges_raw_gradients = True
 
     def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
         torch.set_num_threads(1)
+        self._device = devices.find(setup.device) if setup.device else None
+        if self._device:
+            self.imports += f"\n\ntorch.set_default_device({setup.device!r})"
+            self.refusals = (*self.refusals, *devices.REFUSALS)
+        super().__init__(setup)
 
     @property
     def version(self) -> str:
         return str(torch.__version__)
 
-    def tensor(self, data: Array) -> Any:
+    def profile(self) -> Profile:
+        if self._device is None:
+            return super().profile()
+        return dataclasses.replace(
+            super().profile(), device=self.setup.device, cases=CaseSet.DEVICE, caveat=devices.CAVEAT
+        )
+
+    def host_tensor(self, data: Array) -> Any:
         if data.dtype.kind == "V":
             return torch.from_numpy(data.view(INT16.numpy)).view(torch.bfloat16)
         return torch.from_numpy(data)
 
+    def tensor(self, data: Array) -> Any:
+        tensor = self.host_tensor(data)
+        return tensor if self._device is None else tensor.to(self._device)
+
+    def source_of_tensor(self, values: str, dtype: str, host: bool = False) -> str:
+        return super().source_of_tensor(values, dtype + ", device='cpu'" * host)
+
+    def kind_of(self, error: Exception) -> Kind:
+        return Kind.FALLBACK if type(error).__name__ == "Fallback" else Kind.RAISED
+
+    def guarded(self, program: Program, statements: list[str]) -> list[str]:
+        if self._device is None or self._device.type == "cpu":
+            return statements
+        return devices.guarded(program, statements, self._device.type)
+
     def numpy(self, tensor: Any) -> Array:
         values: Array
         if tensor.dtype is torch.bfloat16:
-            values = tensor.detach().view(torch.int16).numpy(force=True)
+            values = tensor.detach().cpu().view(torch.int16).numpy(force=True)
             return values.view(BFLOAT16.numpy)
         values = tensor.numpy(force=True)
         return values
@@ -73,7 +105,9 @@ class Torch(Adapter):
         operands = [x for x in program.signature.operands if not x.is_number]
         inputs = f"[{', '.join(program.wrt)}]"
         plain = f"torch.autograd.grad(chosen, {inputs}, seeds(chosen), allow_unused=True)"
-        if all(x.shape == () and x.dtype is operands[0].dtype for x in operands):
+        if self.judges_raw_gradients and all(
+            x.shape == () and x.dtype is operands[0].dtype for x in operands
+        ):
             plain = f"raw_gradients(chosen, {inputs}, seeds(chosen))"
         return [
             *(f"{name}.requires_grad_()" for name in program.wrt),

@@ -1,0 +1,161 @@
+"""torch.compile with inductor, on the whole graph, forward and backward."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import torch
+import torch._dynamo
+import torch._inductor.config
+
+from zerodim_backends import transforms
+from zerodim_backends.adapter import Profile, Setup
+from zerodim_backends.caches import cache_folder
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.program import Program
+from zerodim_backends.runner import Runner
+from zerodim_backends.torch.adapter import Torch
+from zerodim_backends.translation import runnable, translate
+from zerodim_cases.block import Block
+from zerodim_cases.case_sets import CaseSet
+from zerodim_cases.errors import UsageError
+from zerodim_cases.op import Op
+
+
+class _Member(NamedTuple):
+    """One signature among those that are compiled together."""
+
+    source: str  # of the program that it stands in for
+    call: Callable[..., Any]
+    runner: Runner
+
+    def arguments(self) -> list[Any]:
+        _, arguments = self.runner.feed(0)
+        for position in self.runner.signature.wrt:
+            arguments[position].requires_grad_()
+        return _without_numbers(arguments)
+
+    def backward(self, result: Any, arguments: list[Any]) -> None:
+        if wrt := [arguments[position] for position in self.runner.signature.wrt]:
+            chosen = self.runner.outputs(result)
+            torch.autograd.grad(chosen, wrt, self.runner.seeds(chosen), allow_unused=True)
+
+
+def _without_numbers(arguments: Sequence[Any]) -> list[Any]:
+    return [each if isinstance(each, torch.Tensor) else None for each in arguments]
+
+
+class _Graph:
+    """One compiled function that makes the calls of all members. A case gives its own operands
+    to its member, while the others get their first rows."""
+
+    def __init__(self, members: Sequence[_Member], backend: str) -> None:
+        calls = ", ".join(f"calls[{k}](*arguments[{k}])" for k in range(len(members)))
+        # Dynamo counts compilations by code object, so each graph needs one of its own.
+        joint = eval(f"lambda arguments: [{calls}]", {"calls": [each.call for each in members]})
+        self._compiled = torch.compile(joint, backend=backend, fullgraph=True, dynamic=False)
+        self._arguments = [member.arguments() for member in members]
+        results = self._compiled(self._arguments)
+        for position in [k for k, each in enumerate(members) if each.runner.signature.wrt][:1]:
+            members[position].backward(results[position], self._arguments[position])
+
+    def member(self, position: int) -> Callable[..., Any]:
+        def call(*own: Any) -> Any:
+            arguments = list(self._arguments)
+            arguments[position] = _without_numbers(own)
+            return self._compiled(arguments)[position]
+
+        return call
+
+
+def _runs(member: _Member, backend: str | None = None) -> bool:
+    try:
+        if backend:
+            _Graph([member], backend)
+        else:
+            arguments = member.arguments()
+            member.backward(member.call(*arguments), arguments)
+    except Exception:
+        return False
+    return True
+
+
+class Compile(Torch):
+    refusals = (
+        *Torch.refusals,
+        r"^Unsupported: (?!.*Observed exception).*(?i:data.dependent|dynamic shape operator)",
+        r"Could not (guard on|extract specialized integer from) data-dependent expression",
+    )
+    bakes_numbers = True
+    judges_raw_gradients = False
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        if folder := cache_folder("inductor", setup, torch.__version__):
+            os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(folder)
+        else:
+            torch._inductor.config.force_disable_caches = True
+        torch._inductor.config.compile_threads = 1
+        torch._dynamo.config.suppress_errors = False
+        self._together: dict[str, Callable[..., Any]] = {}
+
+    def check(self) -> None:
+        super().check()
+        probe = torch.compile(lambda x: x + torch.compiler.is_compiling(), backend="eager")
+        if not probe(torch.zeros(1)):
+            raise UsageError("torch.compile is switched off here, so calls would run eagerly.")
+
+    def profile(self) -> Profile:
+        return dataclasses.replace(
+            super().profile(), cases=CaseSet.GRAPH, compiles_together=True, slowness=24
+        )
+
+    def transform(self, program: Program) -> list[str]:
+        transforms.require_traceable(program)
+        compiled = "call = torch.compile(call, fullgraph=True, dynamic=False)"
+        return [f"{compiled}  # {program.signature.id}"]
+
+    def load(self, source: str) -> Callable[..., Any]:
+        scope = dict(self.scope)
+        exec(source, scope)
+        if source in self._together:
+            scope["call"] = self._together[source]
+        run: Callable[..., Any] = scope["run"]
+        return run
+
+    def prepare(self, op: Op, blocks: Sequence[Block]) -> None:
+        """Compiles all that it can in one graph. What is left is compiled alone when it runs,
+        so every error of the compiler is that of a single signature."""
+        torch._dynamo.reset()
+        self._together.clear()
+        members = {each.source: each for block in blocks if (each := self._member(op, block))}
+        runnable_eagerly = [member for member in members.values() if _runs(member)]
+        if not self._join(runnable_eagerly):
+            # Most errors arise in tracing, which is far cheaper to try than a C++ compilation.
+            self._bisect([member for member in runnable_eagerly if _runs(member, "aot_eager")])
+
+    def _member(self, op: Op, block: Block) -> _Member | None:
+        try:
+            program = translate(self, op, block)
+            source = runnable(self, program)
+        except Unsupported:
+            return None
+        scope = dict(self.scope)
+        exec("\n".join(program.definition), scope)
+        return _Member(source, scope["call"], Runner(self, block))
+
+    def _join(self, members: Sequence[_Member]) -> bool:
+        if len(members) < 2:
+            return True
+        try:
+            graph = _Graph(members, "inductor")
+        except Exception:
+            return False
+        self._together |= {each.source: graph.member(k) for k, each in enumerate(members)}
+        return True
+
+    def _bisect(self, members: Sequence[_Member]) -> None:
+        if not self._join(members):
+            self._bisect(members[: len(members) // 2])
+            self._bisect(members[len(members) // 2 :])
