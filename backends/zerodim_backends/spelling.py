@@ -105,9 +105,18 @@ def augmented(call: Call) -> str | None:
     return method and f"{{0}}.__{method}__({{1}})"
 
 
-def underscored(spelling: str | None, tensor_type: type) -> str | None:
-    """The template for the in-place method, such as `add_`, of a function that has one."""
-    found = re.fullmatch(r"[\w.]+\.(\w+)(?:\(\{0\}(?:, )?(.*)\))?", spelling or "")
-    if not found or not hasattr(tensor_type, f"{found[1]}_"):
+def underscored(
+    spelling: str | None, tensor_type: type, scope: Mapping[str, Any] = {}
+) -> str | None:
+    """The template for a function's in-place twin: a method such as `x.add_`, or else a function
+    such as `F.elu_` among the modules of `scope`."""
+    found = re.fullmatch(r"([\w.]+)\.(\w+)(?:\(\{0\}(?:, )?(.*)\))?", spelling or "")
+    if not found:
         return None
-    return f"{{0}}.{found[1]}_({'{rest}, {kw}' if found[2] is None else found[2]})"
+    namespace, name, arguments = found[1], f"{found[2]}_", found[3]
+    arguments = "{rest}, {kw}" if arguments is None else arguments
+    if hasattr(tensor_type, name):
+        return f"{{0}}.{name}({arguments})"
+    return (
+        f"{namespace}.{name}({{0}}, {arguments})" if hasattr(scope.get(namespace), name) else None
+    )

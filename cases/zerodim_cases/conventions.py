@@ -84,6 +84,7 @@ RESULT_CONTAINER = Convention(
     {
         "array": "An array.",
         "array-or-scalar": "An array, or the library's own scalar type with shape and dtype.",
+        "python": "A Python number.",
     },
 )
 COMPLEX_GRADIENT = Convention(

@@ -40,6 +40,13 @@ class Expectation:
     containers: tuple[Container, ...] = (Container.ARRAY,)  # what may hold a 0-D result
 
 
+_CONTAINERS = {
+    "array": (Container.ARRAY,),
+    "array-or-scalar": (Container.ARRAY, Container.SCALAR),
+    "python": (Container.PYTHON,),
+}
+
+
 def expect(op: Op, block: Block, dialect: Dialect = DEFAULT_DIALECT) -> Expectation:
     signature = block.signature
     q = op.query(signature, block.rows.columns, dialect)
@@ -61,8 +68,8 @@ def expect(op: Op, block: Block, dialect: Dialect = DEFAULT_DIALECT) -> Expectat
     containers: tuple[Container, ...] = (Container.ARRAY,)
     if Trait.PYTHON in op.traits:
         containers = (Container.PYTHON,)
-    elif () in shapes and q.side(RESULT_CONTAINER) == "array-or-scalar":
-        containers = (Container.ARRAY, Container.SCALAR)
+    elif () in shapes:
+        containers = _CONTAINERS[q.side(RESULT_CONTAINER)]
     repeats = signature.repeats
     sequence = isinstance(shape, list) or repeats > 1
     return Expectation(Outcome.RETURNS, q, "", results * repeats, sequence, containers)

@@ -10,7 +10,7 @@ from zerodim_backends.adapter import Profile
 from zerodim_backends.spelling import literal
 from zerodim_cases.dtypes import DType, widen
 from zerodim_cases.expectation import Outcome
-from zerodim_cases.op import Op, Trait
+from zerodim_cases.op import Op
 from zerodim_cases.signature import Form
 from zerodim_cases.verdicts import Container, Kind
 from zerodim_reports.records import Values
@@ -54,7 +54,7 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
         lines.append(f"assert len(result) == {len(results)}, result")
     names += [f"gradients[{k}]" for k in range(len(gradients))]
     observed = [*seen.results, *seen.gradients]
-    python = Trait.PYTHON in op.traits
+    python = Container.PYTHON in expectation.containers
     for position, (name, want) in enumerate(zip(names, [*results, *gradients], strict=True)):
         if python:
             kind = type(np.zeros((), want.dtype).item()).__name__

@@ -1,6 +1,7 @@
 """Runs one op on one backend and returns its record. Each pytest worker has one engine."""
 
 import functools
+import itertools
 import time
 
 from zerodim import checks, recording
@@ -14,10 +15,11 @@ from zerodim_backends.adapter import Setup
 from zerodim_backends.registry import Backend
 from zerodim_cases.block import Block
 from zerodim_cases.catalogue import find_op
+from zerodim_cases.conventions import Stance
 from zerodim_cases.generation import find_case, generate
 from zerodim_cases.op import Op
 from zerodim_cases.verdicts import Kind, Level, Status
-from zerodim_reports.records import OpResult
+from zerodim_reports.records import Group, OpResult
 
 # Items come op by op, so the backends of one worker share the op's cases.
 _generate = functools.lru_cache(maxsize=4)(generate)
@@ -79,18 +81,19 @@ class Engine:
                     else [verdict]
                 )
             ]
-        groups, findings = [], set()
+        groups: list[Group] = []
+        findings: set[object] = set()
+        stances: dict[Stance, list[int]] = {}  # the groups that each decided
         for verdict, entry in (pair for each in verdicts for pair in ledger.settle(each)):
             finding = (verdict.kind, verdict.rank0_only, verdict.status)
             is_example = verdict.kind is not None and finding not in findings
             findings.add(finding)
+            for stance in set(verdict.expectation.query.stances):
+                stances.setdefault(stance, []).append(len(groups))
             script = self._script(supervisor, op, verdict) if is_example or plan.case else ""
             groups.append(recording.group_of(op, verdict, entry, profile, bool(plan.case), script))
         if sum(len(group.rows) for group in groups) != sum(map(len, blocks)):
             raise RuntimeError(f"not every case of {op.name} on {backend.name} got a verdict")
-        stances = dict.fromkeys(
-            s for verdict in verdicts for s in verdict.expectation.query.stances
-        )
         stale, stale_bundled = (
             () if plan.case else ledger.stale(verdicts, plan.level, bundled)
             for bundled in (False, True)
@@ -100,7 +103,7 @@ class Engine:
             op=op.name,
             family=op.family,
             groups=tuple(groups),
-            sides=tuple(map(recording.side_of, stances)),
+            sides=tuple(sorted(itertools.starmap(recording.side_of, stances.items()), key=repr)),
             stale=stale,
             stale_bundled=stale_bundled,
             seconds=round(time.perf_counter() - started, 4),

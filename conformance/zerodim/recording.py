@@ -28,9 +28,16 @@ def column_of(name: str, profile: Profile) -> Column:
     )
 
 
-def side_of(stance: Stance) -> Side:
+def side_of(stance: Stance, groups: list[int]) -> Side:
     convention, side = stance.convention, stance.side
-    return Side(convention.name, convention.question, side, convention.sides[side], stance.source)
+    return Side(
+        convention.name,
+        convention.question,
+        side,
+        convention.sides[side],
+        stance.source,
+        tuple(groups[:48]),
+    )
 
 
 def _values(seen: tuple[Seen, ...]) -> tuple[Values, ...]:

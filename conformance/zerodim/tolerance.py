@@ -61,7 +61,7 @@ def compare(got: Array, exact: Array, dtype: DType, budget: Budget) -> Compariso
     if budget.conditioned:
         tolerance += 2 * exact["spread"] + exact["kink"]
     # However badly conditioned, a result far past the dtype's range cannot be finite.
-    ok = (error <= tolerance) & (size / 2 <= dtype.max)
+    ok = (error <= tolerance) & (np.abs(high / 2) <= dtype.max)
     if not ok.all():
         special = _agree_beyond_range(got, high, size, tolerance, dtype)
         if dtype is not FLOAT16 or budget.flushes:

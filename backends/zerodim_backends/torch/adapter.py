@@ -99,7 +99,7 @@ class Torch(Adapter):
         return values
 
     def in_place(self, call: Call) -> str | None:
-        return underscored(self.spelling(call), torch.Tensor) or augmented(call)
+        return underscored(self.spelling(call), torch.Tensor, self.scope) or augmented(call)
 
     def backward(self, program: Program) -> list[str]:
         operands = [x for x in program.signature.operands if not x.is_number]
