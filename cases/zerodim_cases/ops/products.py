@@ -1,0 +1,138 @@
+"""Products of vectors and matrices that take or return 0-D, or must refuse it."""
+
+import math
+from functools import partial
+
+from zerodim_cases import shapes
+from zerodim_cases.accuracy import TEXTBOOK
+from zerodim_cases.conventions import AXIS_AT_RANK_0, Convention
+from zerodim_cases.dtypes import NUMBERS, Shape
+from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
+from zerodim_cases.query import Query, require
+
+DOT_AT_RANK_0 = Convention(
+    "dot-at-rank-0",
+    "May an operand of a dot product be 0-D?",
+    {"refused": "It raises.", "accepted": "It is a plain factor."},
+)
+OUTER_AT_RANK_0 = Convention(
+    "outer-at-rank-0",
+    "May an operand of an outer product be 0-D?",
+    {"accepted": "It is flattened to one element.", "refused": "It raises."},
+)
+
+
+def _inner(q: Query) -> Shape:
+    return shapes.broadcast(q) if () in q.shapes else ()
+
+
+def _dot(q: Query) -> Shape:
+    if () in q.shapes:
+        require(q.side(DOT_AT_RANK_0) == "accepted", "a dot product takes vectors")
+        q.attrs["takes_scalars"] = True
+    return _inner(q)
+
+
+def _vdot(q: Query) -> Shape:
+    require(math.prod(q.shapes[0]) == math.prod(q.shapes[1]), "the sizes differ")
+    _dot(q)
+    return ()
+
+
+def _vecdot(q: Query) -> Shape:
+    require(all(q.shapes) or q.side(AXIS_AT_RANK_0) != "refused", "a 0-D tensor has no axis")
+    shapes.real_axis(q.attrs["axis"], 1)
+    return ()
+
+
+def _outer(q: Query) -> Shape:
+    require(all(q.shapes) or q.side(OUTER_AT_RANK_0) == "accepted", "outer takes vectors")
+    return tuple(map(math.prod, q.shapes))
+
+
+def _ranked(q: Query) -> Shape:
+    require(all(q.shapes), "each operand needs an axis")
+    return ()
+
+
+def _tensordot(q: Query) -> Shape:
+    (left, right), count = q.shapes, q.attrs["axes"]
+    require(count <= min(len(left), len(right)), "an operand has too few axes")
+    return left[: len(left) - count] + right[count:]
+
+
+def _cross(q: Query) -> Shape:
+    _ranked(q)
+    return (3,)
+
+
+def _biased(name: str, left: Shape, right: Shape, result: Shape) -> Op:
+    """`beta * bias + alpha * product`, with a 0-D bias."""
+
+    def shape(q: Query) -> Shape:
+        require(all(q.shapes[1:]), "each factor needs an axis")
+        return result
+
+    layouts = (
+        *on((), left, right),
+        *on((), left, right, beta=2, alpha=3),
+        *on((), (), right),
+        *on((), left, ()),
+    )
+    return product(name, layouts=layouts, defaults={"beta": 1, "alpha": 1}, shape=shape)
+
+
+product = partial(Op, family="linalg", dtypes=NUMBERS, accuracy=TEXTBOOK)
+
+_SCALARS = (*on((), ()), *on((), (3,)), *on((3,), ()))
+_VECTORS = (*on((3,), (3,)), *on((1,), (1,)), *on((0,), (0,)), *_SCALARS, *on((), (1,)))
+_ORDINARY = (Input(special=False),)
+
+OPS = (
+    product("dot", layouts=_VECTORS, shape=_dot),
+    product("vdot", layouts=_VECTORS, shape=_vdot),
+    product("inner", layouts=(*_SCALARS, *on((3,), (3,)), *on((1,), (1,))), shape=_inner),
+    product("outer", layouts=(*on((1,), (1,)), *_SCALARS), shape=_outer),
+    product(
+        "vecdot",
+        layouts=(*_VECTORS, *on((), (), axis=Each(0, 1))),
+        defaults={"axis": -1},
+        shape=_vecdot,
+    ),
+    product(
+        "matmul",
+        layouts=(*_VECTORS, *on((), (1, 1)), *on((1, 1), ())),
+        shape=_ranked,
+        operator="{0} @ {1}",
+    ),
+    product(
+        "tensordot",
+        layouts=(
+            *on((), (), axes=Each(0, 1)),
+            *on((), (3,), axes=Each(0, 1)),
+            *on((3,), (), axes=0),
+            *on((3,), (3,), axes=1),
+            *on((2, 2), (2, 2), axes=Each(OMIT, 2)),
+        ),
+        defaults={"axes": 2},
+        shape=_tensordot,
+    ),
+    product("kron", layouts=(*_SCALARS, *on((), (2, 2)))),
+    product(
+        "multi_dot",
+        layouts=(
+            *on((2,), (2,)),
+            *on((2,), (2, 2), (2,)),
+            *on((), (1, 1), (1,)),
+            *on((1,), (1, 1), ()),
+            *on((1,), (), (1,)),
+        ),
+        inputs=_ORDINARY,  # what an infinity gives depends on the order, which is the op's to pick
+        shape=_ranked,
+        traits=Trait.PACKED,
+    ),
+    product("cross", layouts=(*on((3,), (3,)), *_SCALARS), inputs=_ORDINARY, shape=_cross),
+    _biased("addmm", (1, 2), (2, 2), (1, 2)),
+    _biased("addmv", (2, 2), (2,), (2,)),
+    _biased("addr", (1,), (2,), (1, 2)),
+)

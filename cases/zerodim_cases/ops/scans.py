@@ -1,0 +1,56 @@
+"""Running sums, products and extrema, and differences."""
+
+import math
+from functools import partial
+
+from zerodim_cases import promotion
+from zerodim_cases.accuracy import EXACT, TEXTBOOK, Accuracy
+from zerodim_cases.conventions import Convention
+from zerodim_cases.dtypes import ALL, NUMBERS, ORDERED, Shape
+from zerodim_cases.op import OMIT, Each, Input, Op, on
+from zerodim_cases.ops.sorting import lanes, with_indices
+from zerodim_cases.query import Query, require
+from zerodim_cases.shapes import real_axis
+
+DIFFERENCE_ENDS = Convention(
+    "difference-ends",
+    "May diff be given a 0-D tensor to prepend or append?",
+    {"refused": "It raises: the ranks must match.", "broadcast": "It counts as one element."},
+)
+
+
+def _differences(q: Query) -> Shape:
+    real_axis(q.attrs["axis"], len(q.shape))
+    if () in q.shapes:
+        require(q.side(DIFFERENCE_ENDS) == "broadcast", "an end must have the operand's rank")
+        q.attrs["broadcast_ends"] = True
+    return (sum(map(math.prod, q.shapes)) - q.attrs["n"],)
+
+
+# Without an axis, a scan runs over the flattened operand.
+scan = partial(
+    Op, family="scan", layouts=on((), axis=Each(0, OMIT, -1, 1, -2)), shape=lanes, accuracy=EXACT
+)
+running_total = partial(scan, dtypes=ALL, dtype=promotion.accumulated, accuracy=TEXTBOOK)
+running_extremum = partial(scan, dtypes=ORDERED, shape=lambda q: [lanes(q)] * 2, dtype=with_indices)
+
+OPS = (
+    running_total("cumulative_sum", aliases=("cumsum",)),
+    running_total("cumulative_prod", aliases=("cumprod",)),
+    scan("logcumsumexp", accuracy=Accuracy(cancels=1)),
+    running_extremum("cummax"),
+    running_extremum("cummin"),
+    Op(
+        "diff",
+        "scan",
+        layouts=(
+            *on((2,), n=1),
+            *on((), axis=Each(OMIT, 0)),
+            *on((2,), Input(keyword="prepend")),
+            *on((2,), Input(keyword="append")),
+        ),
+        dtypes=NUMBERS,
+        defaults={"n": 1, "axis": -1},
+        shape=_differences,
+    ),
+)
