@@ -1,0 +1,1 @@
+"""Real oneDNN primitives, called through the C API."""

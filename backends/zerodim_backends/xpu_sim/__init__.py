@@ -1,0 +1,1 @@
+"""A simulated accelerator, its vendor library, and the glue that a vendor would write."""

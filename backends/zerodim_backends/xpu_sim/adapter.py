@@ -1,0 +1,33 @@
+"""The simulated accelerator as a backend."""
+
+import dataclasses
+
+from zerodim_backends.adapter import Profile, Setup
+from zerodim_backends.miniframework.adapter import GlueAdapter
+from zerodim_backends.xpu_sim.device import FLUSHED
+from zerodim_cases.conventions import Dialect
+
+_OPENING = """from zerodim_backends.xpu_sim import ops as xpu
+from zerodim_backends.xpu_sim.faults import open_device
+
+device = open_device({faults})"""
+
+
+class XpuSim(GlueAdapter):
+    namespaces = ("xpu", *GlueAdapter.namespaces)
+    dialect = Dialect(flushes=FLUSHED)
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup, _OPENING.format(faults=list(setup.faults) or ""))
+
+    @property
+    def version(self) -> str:
+        return "1"
+
+    def profile(self) -> Profile:
+        return dataclasses.replace(
+            super().profile(),
+            device="simulated",
+            caveat="A simulation: it proves nothing about real hardware.",
+            details={"faults": ", ".join(self.setup.faults)} if self.setup.faults else {},
+        )
