@@ -1,0 +1,31 @@
+"""Rules shared by ops that are defined by a formula over other ops, such as losses and norms."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from zerodim_cases.dtypes import Array, Shape
+from zerodim_cases.op import Op
+from zerodim_cases.query import Query
+
+
+def _infinite(*operands: Array) -> bool:
+    return any(np.isinf(operand).any() for operand in operands)
+
+
+def composite(name: str, family: str, shape: Callable[[Query], Shape], **fields: Any) -> Op:
+    """An op whose definition can be arranged in ways that agree on finite operands only."""
+
+    def rule(q: Query) -> Shape:
+        if _infinite(*map(q.value, range(len(q.operands)))):
+            q.waive("at an infinity, equal forms of the formula give its limit or NaN")
+        return shape(q)
+
+    return Op(name, family, shape=rule, split=_infinite, **fields)
+
+
+def largest(attrs: dict[str, Any], *columns: Array) -> Array:
+    """For each row, the largest magnitude among its operands, and at least 1."""
+    elements = np.hstack([column.reshape(len(column), -1) for column in columns])
+    return np.asarray(np.abs(elements).max(axis=1, initial=1))

@@ -1,0 +1,200 @@
+"""Random ops. Each `support` holds for every draw, so that no run fails by chance.
+
+Half-open ranges of floats count as closed, since a draw may round up to the end.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from zerodim_cases import promotion, shapes
+from zerodim_cases.conventions import Convention
+from zerodim_cases.dtypes import (
+    BOOL,
+    FLOAT32,
+    FLOAT64,
+    FLOATS,
+    INT32,
+    INT64,
+    Array,
+    DType,
+    Shape,
+)
+from zerodim_cases.op import OMIT, ONE_AXIS, Each, Input, Op, Trait, on
+from zerodim_cases.query import Query, require
+
+DRAW_DTYPE = Convention(
+    "draw-dtype",
+    "What is the dtype of a draw whose parameters are tensors?",
+    {
+        "parameter": "That of the parameters.",
+        "outcome": "That of the outcome: bool for a coin, int64 for a count, else float64.",
+    },
+)
+
+Support = Callable[[Query, tuple[Array, ...], Array], Any]
+
+ORDINARY = Input(edges=(0,), special=False)
+_SELU_LIMIT = -1.7580993408473766  # what alpha dropout puts in the place of a dropped element
+
+
+def aligned(column: Array, result: Array) -> Array:
+    """An operand's column in float64, with axes added so that it broadcasts against a result's."""
+    added = (1,) * (result.ndim - column.ndim)
+    return column.astype(float).reshape(len(column), *added, *column.shape[1:])
+
+
+def within(low: float, high: float, whole: bool = False) -> Support:
+    def support(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+        y = result.astype(float)
+        return (low <= y) & (y <= high) & ((y == np.floor(y)) | (not whole))
+
+    return support
+
+
+def _in_range(whole: bool) -> Support:
+    def support(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+        return within(q.attrs["low"], q.attrs["high"] - whole, whole)(q, columns, result)
+
+    return support
+
+
+def _finite(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+    return np.isfinite(result.astype(float))
+
+
+def _normal(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+    mean, deviation = (aligned(column, result) for column in columns)
+    return np.where(deviation == 0, result.astype(float) == mean, _finite(q, columns, result))
+
+
+def _coin(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+    # A probability of 0 gives no certainty where the draw is `uniform <= p`.
+    return (result == 1) | ((result == 0) & (columns[0] < 1))
+
+
+def _count(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+    return within(0, np.inf, True)(q, columns, result) & ((columns[0] > 0) | (result == 0))
+
+
+def _dropped(outcomes: Callable[[Array, float], tuple[Array | float, ...]]) -> Support:
+    def support(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+        x, y, p = columns[0].astype(float), result.astype(float), q.attrs["p"]
+        if p == 0 or not q.attrs["training"]:
+            return y == x
+        if p == 1:
+            return y == 0
+        slack = 4 * q.operands[0].dtype.eps * (1 + abs(x))
+        return np.any([abs(y - outcome) <= slack for outcome in outcomes(x, p)], axis=0)
+
+    return support
+
+
+def _alpha_outcomes(x: Array, p: float) -> tuple[Array | float, ...]:
+    scale = ((1 - p) * (1 + p * _SELU_LIMIT**2)) ** -0.5
+    return scale * (x - p * _SELU_LIMIT), scale * (1 - p) * _SELU_LIMIT
+
+
+def _picked(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+    inside = within(0, q.shape[0] - 1)(q, columns, result).all(axis=1)
+    return inside & np.diff(np.sort(result)).all(axis=1)
+
+
+def _picks(q: Query) -> Shape:
+    require(q.shape, "the weights need an axis of categories")
+    return (int(q.value(1)),)
+
+
+def _asked(default: Callable[[Query], DType]) -> Callable[[Query], DType]:
+    return lambda q: DType(q.attrs["dtype"]) if q.attrs.get("dtype") else default(q)
+
+
+def _drawn(outcome: DType) -> Callable[[Query], DType]:
+    return lambda q: outcome if q.side(DRAW_DTYPE) == "outcome" else promotion.promoted(q)
+
+
+random_op = partial(Op, family="random", inputs=(ORDINARY,), traits=Trait.RANDOM)
+_FLOAT_DRAWS = on(shape=(), dtype=Each(OMIT, *FLOATS))
+created = partial(
+    random_op,
+    layouts=_FLOAT_DRAWS,
+    dtypes=(FLOAT32,),
+    shape=lambda q: q.attrs["shape"],
+    dtype=_asked(promotion.default_float),
+)
+like = partial(
+    random_op, layouts=on((), dtype=Each(OMIT, FLOAT64)), dtype=_asked(promotion.promoted)
+)
+dropout = partial(
+    random_op,
+    layouts=(*on((), p=Each(OMIT, 0.0, 0.75, 1.0)), *on((), training=False)),
+    defaults={"p": 0.5, "training": True},
+)
+
+OPS = (
+    created("rand", support=within(0, 1)),
+    created("randn", support=_finite, aliases=("standard_normal",)),
+    created(
+        "randint",
+        layouts=(
+            *on(low=-2, high=5, shape=(), dtype=Each(OMIT, INT32, INT64)),
+            *on(low=3, high=4, shape=()),
+        ),
+        dtype=_asked(lambda q: INT64),
+        support=_in_range(whole=True),
+    ),
+    created(
+        "uniform",
+        layouts=on(low=2.0, high=3.5, shape=(), dtype=Each(OMIT, *FLOATS)),
+        support=_in_range(whole=False),
+    ),
+    created("exponential", support=within(0, np.inf)),
+    like("rand_like", support=within(0, 1)),
+    like("randn_like", support=_finite),
+    like(
+        "randint_like",
+        layouts=(*on((), low=-2, high=5, dtype=Each(OMIT, INT64)), *on((), low=3, high=4)),
+        dtypes=(*FLOATS, INT32, INT64),
+        support=_in_range(whole=True),
+    ),
+    random_op(
+        "normal",
+        layouts=(*on((), ()), *on((3,), ()), *on((), (3,))),
+        inputs=(ORDINARY._replace(number=True), Input((0.2, 4), (0,), special=False, number=True)),
+        dtype=_drawn(FLOAT64),
+        support=_normal,
+    ),
+    random_op(
+        "bernoulli",
+        inputs=(Input((0, 1), (0, 1), special=False),),
+        dtype=_drawn(BOOL),
+        support=_coin,
+    ),
+    random_op(
+        "poisson",
+        inputs=(Input((0, 20), (0,), special=False),),
+        dtype=_drawn(INT64),
+        support=_count,
+    ),
+    dropout("dropout", support=_dropped(lambda x, p: (0, x / (1 - p)))),
+    dropout("alpha_dropout", support=_dropped(_alpha_outcomes)),
+    # In a half type the noise can be infinite, which makes the result NaN.
+    random_op(
+        "gumbel_softmax",
+        layouts=(*on((), axis=ONE_AXIS), *on((), axis=-1, hard=True), *on((), axis=-1, tau=0.5)),
+        dtypes=(FLOAT32, FLOAT64),
+        shape=shapes.along_axis,
+        support=within(1, 1),
+    ),
+    random_op(
+        "multinomial",
+        layouts=(*on((3,), ()), *on((), Input(values=(1,), dtype=INT64))),
+        inputs=(Input((0.2, 4), special=False), Input(values=(2, 1, 3), dtype=INT64)),
+        shape=_picks,
+        dtype=lambda q: INT64,
+        traits=Trait.RANDOM | Trait.DATA_DEPENDENT,
+        support=_picked,
+    ),
+)
