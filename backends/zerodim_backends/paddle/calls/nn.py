@@ -1,0 +1,67 @@
+"""Paddle's losses, layers, control flow, random ops and distributions."""
+
+from zerodim_backends.distributions import method_calls
+from zerodim_backends.paddle.calls.core import BEFORE_3
+from zerodim_backends.spelling import Call, Spelling
+from zerodim_cases.ops.losses import TARGET_SHAPE, UNBATCHED_LOSS
+
+_D = "paddle.distribution"
+
+
+def _renaming(function: str, **names: str) -> Spelling:
+    """For a function that has its own names for some attributes."""
+
+    def spelling(call: Call) -> str:
+        passed = [f"{own}={{{name}}}, " for name, own in names.items() if name in call.named]
+        return f"{function}({{args}}, {''.join(passed)}{{kw}})"
+
+    return spelling
+
+
+CALLS: dict[str, Spelling] = {
+    "huber_loss": "F.smooth_l1_loss",
+    "smooth_l1_loss": (
+        None if BEFORE_3 else "F.smooth_l1_loss({args}, delta={beta}, is_huber=False, {kw})"
+    ),
+    "normalize": _renaming("F.normalize", eps="epsilon"),
+    "pairwise_distance": _renaming("F.pairwise_distance", eps="epsilon"),
+    "layer_norm": "F.layer_norm({0}, epsilon={eps}, {kw})",
+    "rms_norm": None if BEFORE_3 else "F.rms_norm({0}, eps={eps}, {kw})[0]",
+    "interpolate": lambda call: (
+        "F.interpolate" if call.named else "F.interpolate({0}, size=[{rest}], {kw})"
+    ),
+    "accuracy": "paddle.metric.accuracy",
+    "while_loop": (
+        "paddle.static.nn.while_loop(lambda x, n: n > 0, lambda x, n: [x + x, n - 1], [{0}, {1}])"
+    ),
+    "if_else": "paddle.static.nn.cond({0}, lambda: {1} * {2}, lambda: {1} - {2})",
+    "rand": "paddle.rand({shape}, {kw})",
+    "randn": "paddle.randn({shape}, {kw})",
+    "randint": "paddle.randint({low}, {high}, {kw})",
+    "uniform": "paddle.uniform({shape}, min={low}, max={high}, {kw})",
+    "exponential": "paddle.empty({shape}, {kw}).exponential_()",
+    "gumbel_softmax": _renaming("F.gumbel_softmax", tau="temperature"),
+    **method_calls(_D),
+    "normal_cdf": None,
+    "geometric_log_prob": f"{_D}.Geometric({{0}}).log_pmf({{1}})",
+    # Categorical's one parameter is weights to log_prob, and logits to entropy and sample.
+    "categorical_log_prob": f"{_D}.Categorical({{0}}).log_prob({{1}})",
+    "categorical_entropy": f"{_D}.Categorical({{0}}).entropy()",
+    "categorical_sample": f"{_D}.Categorical({{0}}).sample(list({{shape}}))",
+    "multinomial_log_prob": f"{_D}.Multinomial({{total_count}}, {{0}}).log_prob({{1}})",
+    "multinomial_sample": f"{_D}.Multinomial({{total_count}}, {{0}}).sample({{shape}})",
+}
+
+STANCES = (
+    UNBATCHED_LOSS(
+        "refused",
+        "Their checks: nll_loss 'Expected 2 or more dimensions', cosine_embedding_loss '1D target"
+        " tensor expected'; multi_margin_loss: 'The shape is (N, C)'.",
+        only="nll_loss cosine_embedding_loss multi_margin_loss",
+    ),
+    TARGET_SHAPE(
+        "same",
+        "Their docstrings: the label has the 'same shape as input'. The kernels check it.",
+        only="huber_loss smooth_l1_loss kl_div poisson_nll_loss",
+    ),
+)

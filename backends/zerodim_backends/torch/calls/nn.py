@@ -1,0 +1,52 @@
+"""torch's losses, layers, random ops and distributions."""
+
+from zerodim_backends.distributions import method_calls
+from zerodim_backends.spelling import Spelling
+from zerodim_cases.ops.layers import LINEAR_WEIGHT, ONE_HOT_DTYPE
+from zerodim_cases.ops.losses import TARGET_SHAPE
+
+# `torch` has functions of these names too, which take other arguments.
+_FUNCTIONAL = """
+    binary_cross_entropy_with_logits cosine_embedding_loss hinge_embedding_loss kl_div
+    margin_ranking_loss poisson_nll_loss triplet_margin_loss embedding gumbel_softmax
+"""
+_D = "torch.distributions"
+
+CALLS: dict[str, Spelling] = {
+    **{name: f"F.{name}" for name in _FUNCTIONAL.split()},
+    "layer_norm": "F.layer_norm({0}, eps={eps}, {kw})",
+    "rms_norm": "F.rms_norm({0}, eps={eps}, {kw})",
+    "interpolate": lambda call: (
+        "F.interpolate" if call.named else "F.interpolate({0}, size=[{rest}], {kw})"
+    ),
+    # torch.while_loop and torch.cond hand their functions to the compiler, even in eager mode.
+    "while_loop": None,
+    "rand": "torch.rand({shape}, {kw})",
+    "randn": "torch.randn({shape}, {kw})",
+    "randint": "torch.randint({low}, {high}, {shape}, {kw})",
+    "randint_like": "torch.randint_like({0}, {low}, {high}, {kw})",
+    "uniform": "torch.empty({shape}, {kw}).uniform_({low}, {high})",
+    "exponential": "torch.empty({shape}, {kw}).exponential_()",
+    "dropout": "F.dropout({0}, {p}, {training})",
+    "alpha_dropout": "F.alpha_dropout({0}, {p}, {training})",
+    **method_calls(_D),
+    "categorical_log_prob": f"{_D}.Categorical(probs={{0}}).log_prob({{1}})",
+    "categorical_entropy": f"{_D}.Categorical(logits={{0}}).entropy()",
+    "categorical_sample": f"{_D}.Categorical(logits={{0}}).sample({{shape}})",
+    "multinomial_log_prob": f"{_D}.Multinomial({{total_count}}, {{0}}).log_prob({{1}})",
+    "multinomial_sample": f"{_D}.Multinomial({{total_count}}, {{0}}).sample({{shape}})",
+}
+
+STANCES = (
+    LINEAR_WEIGHT("last", "torch.nn.functional.linear: 'y = xA^T + b'."),
+    ONE_HOT_DTYPE(
+        "int64", "torch.nn.functional.one_hot: 'LongTensor that has one more dimension'."
+    ),
+    TARGET_SHAPE(
+        "same",
+        "margin_ranking_loss's check: 'All input tensors should have same dimension'.",
+        only="margin_ranking_loss",
+    ),
+)
+
+REFUSALS = (r"one_hot is only applicable to index tensor of type LongTensor",)
