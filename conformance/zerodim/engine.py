@@ -49,7 +49,7 @@ class Engine:
 
     def _supervisor(self, backend: Backend) -> Supervisor:
         if backend.name not in self._supervisors:
-            setup = Setup(backend.argument, backend.device, self.plan.faults, bool(self.plan.case))
+            setup = Setup(backend.argument, backend.device, self.plan.faults, replay=bool(self.plan.case))
             self._supervisors[backend.name] = Supervisor(backend, setup, self.plan.timeout)
         return self._supervisors[backend.name]
 
