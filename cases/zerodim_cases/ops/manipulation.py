@@ -4,11 +4,49 @@ from functools import partial
 
 from zerodim_cases import shapes
 from zerodim_cases.accuracy import EXACT
-from zerodim_cases.dtypes import ALL, Shape
-from zerodim_cases.op import ANY_AXES, OMIT, Each, Op, Trait, on
+from zerodim_cases.conventions import Convention
+from zerodim_cases.dtypes import ALL, FLOAT32, INT64, Shape
+from zerodim_cases.op import ANY_AXES, OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, require
 
 moving = partial(Op, family="manipulation", dtypes=ALL, accuracy=EXACT)
+viewing = partial(moving, traits=Trait.VIEW)
+# For an op that must refuse 0-D, whatever the dtype and the value.
+refusing = partial(moving, dtypes=(FLOAT32, INT64), inputs=(Input(values=(2, 3)),))
+
+MISSING_AXIS = Convention(
+    "axis-to-rearrange-at-rank-0",
+    "Does an op that moves, reverses or repeats along an axis accept a 0-D tensor?",
+    {
+        "refused": "It raises, as there is no such axis.",
+        "accepted": "Axis 0 and -1 are accepted, as if there were one axis of length 1.",
+    },
+)
+ZERO_DIM_AS_VECTOR = Convention(
+    "zero-dim-as-vector",
+    "May a 0-D tensor stand where a vector of indices or of values is expected?",
+    {"accepted": "It counts as a vector of one element.", "refused": "The call raises."},
+)
+
+
+def existing_axis(q: Query, axis: int) -> int:
+    """An axis of the first operand counted from the front, by `MISSING_AXIS` at rank 0."""
+    found = shapes.real_axis(axis, max(len(q.shape), 1))
+    if not q.shape:
+        require(q.side(MISSING_AXIS) == "accepted", "a 0-D tensor has no axis")
+        q.attrs["missing_axis_accepted"] = True
+    return found
+
+
+def as_vector(q: Query, shape: Shape) -> Shape:
+    """The shape of an operand that is meant to be a vector."""
+    require(shape or q.side(ZERO_DIM_AS_VECTOR) == "accepted", "a 0-D tensor is not a vector")
+    return shape or (1,)
+
+
+def resized(shape: Shape, axis: int, *extents: int) -> Shape:
+    """`shape` with these extents in the place of one axis."""
+    return (*shape[:axis], *extents, *shape[axis + 1 :])
 
 
 def _squeezed(q: Query) -> Shape:
