@@ -21,7 +21,7 @@ def by_values(first: int) -> Callable[..., Hashable]:
 
 def named(q: Query, keyword: str) -> Array | None:
     """The operand that is passed by this keyword, if there is one."""
-    found = (q.value(k) for k, x in enumerate(q.operands) if x.keyword == keyword)
+    found = (q.value(k) for k, x in enumerate(q.operands) if x.keyword == keyword != "")
     return next(found, None)
 
 

@@ -129,6 +129,7 @@ OPS = (
             *on((), widths=Each((), (1, 2))),
             *on((2,), Input(keyword="value", differentiable=False), widths=(1, 2)),
         ),
+        defaults={"value": 0},
         shape=_padded,
     ),
 )

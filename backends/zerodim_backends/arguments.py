@@ -1,0 +1,82 @@
+"""Spellings of subscripts and of lists of sizes, which are alike in every framework."""
+
+import re
+
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.spelling import Call, Spelling
+
+
+def _item(text: str) -> str:
+    text = re.sub(r"\b[ij]\b", r"{\g<0>}", text)
+    bounds = (bound or "None" for bound in text.split(":"))
+    return f"slice({', '.join(bounds)})" if ":" in text else text
+
+
+def keyed(template: str) -> Spelling:
+    """`template` with the attribute `key`, as an expression, in the place of KEY."""
+
+    def spelling(call: Call) -> str:
+        items = [_item(text) for text in call.take("key").split(",")]
+        return template.replace("KEY", items[0] if len(items) == 1 else f"({', '.join(items)})")
+
+    return spelling
+
+
+def sized(template: str, name: str = "shape") -> Spelling:
+    """`template`, in which an operand that gives the list `name` is the list's only entry."""
+
+    def spelling(call: Call) -> str:
+        is_operand = any(x.keyword == name for x in call.signature.operands)
+        return template.replace(f"{{{name}}}", f"[{{{name}}}]") if is_operand else template
+
+    return spelling
+
+
+def along_first_axis(template: str) -> Spelling:
+    """For a spelling that has no `axis`, as it always works along the first."""
+
+    def spelling(call: Call) -> str:
+        if call.take("axis") != 0:
+            raise Unsupported("no attribute axis")
+        return template
+
+    return spelling
+
+
+# What Python itself spells.
+PROTOCOLS: dict[str, Spelling] = {
+    "getitem": keyed("{0}[KEY]"),
+    "advanced_getitem": keyed("{0}[KEY]"),
+    "item": "{0}.item()",
+    "tolist": "{0}.tolist()",
+    "bool": "bool({0})",
+    "int": "int({0})",
+    "float": "float({0})",
+    "complex_number": "complex({0})",
+    "index": "{0}.__index__()",
+    "iter": "list(iter({0}))",
+    "len": "len({0})",
+    "ndim": "{0}.ndim",
+    "shape": "{0}.shape",
+    "matrix_transpose": "{0}.mT",
+}
+
+
+def numpy_style(module: str) -> dict[str, Spelling]:
+    """The calls of a module that follows NumPy, where a name alone does not spell them."""
+    return PROTOCOLS | {
+        "reshape": sized(f"{module}.reshape({{0}}, {{shape}})"),
+        "flatten": f"{module}.ravel({{0}})",
+        "broadcast_to": sized(f"{module}.broadcast_to({{0}}, {{shape}})"),
+        "tile": sized(f"{module}.tile({{0}}, {{repetitions}})", "repetitions"),
+        "pad": f"{module}.pad({{0}}, {{widths}}, constant_values={{value}})",
+        "t": "{0}.T",
+        "matrix_transpose": f"{module}.matrix_transpose",
+        "split": f"{module}.split({{0}}, {{sections}}, {{kw}})",
+        "astype": f"{module}.astype({{0}}, {{dtype}})",
+        "full": sized(f"{module}.full({{shape}}, {{kw}})"),
+        "is_complex": f"{module}.iscomplexobj",
+        "numel": f"{module}.size",
+        **{n: sized(f"{module}.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty")},
+        "select": None,  # it picks by conditions
+    }
