@@ -13,7 +13,7 @@ from zerodim_backends.spelling import Call
 from zerodim_cases.dtypes import Array, DType
 from zerodim_cases.op import Trait
 
-_OP_MODULES = ("elementwise", "layout", "linalg", "reductions")
+_OP_MODULES = ("activations", "elementwise", "layout", "linalg", "reductions")
 _DTYPES = {dtype.numpy: dtype for dtype in DType}
 
 

@@ -1,9 +1,10 @@
-"""Arithmetic, comparisons, activations and casts."""
+"""Arithmetic, comparisons and casts."""
 
 import functools
-from typing import SupportsIndex
+import math
+from collections.abc import Sequence
+from typing import Any
 
-from zerodim_backends.miniframework import lowering
 from zerodim_backends.miniframework.operation import (
     Operand,
     Operation,
@@ -11,10 +12,10 @@ from zerodim_backends.miniframework.operation import (
 )
 from zerodim_backends.miniframework.tape import record
 from zerodim_backends.miniframework.tensor import Tensor
-from zerodim_cases.dtypes import BOOL
+from zerodim_cases.dtypes import BOOL, DType
 
 
-def apply(kernel: str, operand: Tensor, *params: float, floating: bool = True) -> Tensor:
+def apply(kernel: str, operand: Tensor, *params: Any, floating: bool = True) -> Tensor:
     """Runs a kernel of one operand, and records its backward kernel."""
     x = promoted(operand, floating=True)[0] if floating and not operand.dtype.inexact else operand
     numbers = tuple(map(float, params))
@@ -68,19 +69,13 @@ greater_equal = predicate("greater_equal").operator("ge")
 abs = unary("abs", floating=False).operator("abs")
 negative = unary("negative", floating=False).operator("neg")
 square = unary("square", floating=False)
-relu = unary("relu", floating=False)
 exp = unary("exp")
 log = unary("log")
 sqrt = unary("sqrt")
 rsqrt = unary("rsqrt")
 reciprocal = unary("reciprocal")
 tanh = unary("tanh")
-sigmoid = unary("sigmoid")
-
-
-@Operation
-def gelu(x: Tensor, approximate: str = "none") -> Tensor:
-    return apply({"none": "gelu", "tanh": "gelu_tanh"}[approximate], x)
+round = unary("round", floating=False)
 
 
 @Operation
@@ -95,28 +90,33 @@ pow.operator("pow", reflected=True)
 
 
 @Operation
-def prelu(x: Tensor, slope: Tensor) -> Tensor:
-    if slope.shape not in ((), (1,)):
-        raise ValueError(f"there must be one slope, not {slope.shape}")
-    both: list[Tensor] = []  # one kernel gives both gradients
-
-    def backward(position: int, dy: Tensor) -> Tensor:
-        both[:] = both or x.glue.prelu_gradients(x, slope, dy)
-        return both[position]
-
-    edges = [(each, functools.partial(backward, k)) for k, each in enumerate((x, slope))]
-    return record(x.glue.prelu(x, slope), *edges)
+def clip(x: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+    """Bounds that are numbers, and in order, go to one kernel as parameters."""
+    low, high = -math.inf if min is None else min, math.inf if max is None else max
+    numbers = isinstance(low, int | float) and isinstance(high, int | float) and low <= high
+    if numbers and x.dtype.inexact:
+        return apply("clip", x, low, high)
+    x = promoted(x, *(bound for bound in (min, max) if bound is not None))[0]
+    x = x if min is None else combine("maximum", x, min)
+    return x if max is None else combine("minimum", x, max)
 
 
-def _normalizer(kernel: str) -> Operation:
-    def normalize(x: Tensor, axis: SupportsIndex = -1) -> Tensor:
-        along = lowering.axis(axis, len(x.shape))
-        y = x.glue.softmax(kernel, x, along)
-        saved = y.seen_as(y.shape)  # off the tape, or the result would refer to itself
-        return record(y, (x, lambda dy: x.glue.softmax_gradient(kernel, saved, dy, along)))
-
-    return Operation(normalize)
+@Operation
+def scale(x: Tensor, scale: float = 1, bias: float = 0, bias_after_scale: bool = True) -> Tensor:
+    shift = float(bias) if bias_after_scale else float(bias) * float(scale)
+    return apply("linear", x, scale, shift, floating=False)
 
 
-softmax = _normalizer("softmax")
-log_softmax = _normalizer("log_softmax")
+@Operation
+def add_n(terms: Sequence[Tensor]) -> Tensor:
+    if len({x.shape for x in terms}) != 1:
+        raise ValueError("the terms must have one shape")
+    terms = promoted(*terms)
+    total = terms[0].glue.elementwise("add_n", terms, terms[0].dtype)
+    return record(total, *((x, lambda dy: dy) for x in terms))
+
+
+@Operation
+def astype(x: Tensor, dtype: str) -> Tensor:
+    result = x.glue.convert(x, DType(dtype))
+    return record(result, (x, lambda dy: x.glue.cast(dy, x.dtype)))

@@ -92,8 +92,11 @@ class Glue(ABC):
         self.launch(f"{kernel}_grad", [*saved, dy], [gradient], *params)
         return gradient
 
+    def convert(self, x: Tensor, dtype: DType) -> Tensor:
+        return self.elementwise("copy", [x], dtype)
+
     def cast(self, x: Tensor, dtype: DType) -> Tensor:
-        return x if x.dtype is dtype else self.elementwise("copy", [x], dtype)
+        return x if x.dtype is dtype else self.convert(x, dtype)
 
     def spread(self, x: Tensor, shape: Shape) -> Tensor:
         """Broadcasts `x` to `shape`, into new memory."""
@@ -187,7 +190,7 @@ class Glue(ABC):
     def binary_gradient(
         self, kernel: str, position: int, a: Tensor, b: Tensor, dy: Tensor
     ) -> Tensor:
-        """The gradient of one operand in the shape of the result, in float32 so it can be summed."""
+        """The gradient of one operand, in the shape of the result and in float32 to be summed."""
 
     @abstractmethod
     def reduce_gradient(

@@ -1,7 +1,7 @@
 """What oneDNN needs beyond the common glue: the gradients for which it has no primitive."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from zerodim_backends.miniframework import elementwise, lowering
@@ -81,6 +81,13 @@ class DnnlGlue(Glue):
         slope = _REDUCTION_SLOPES[kernel](self._wide(x), axes, *params)
         return self.cast(self.spread(self._wide(dy) * slope, x.shape), x.dtype)
 
+    def backward(
+        self, kernel: str, saved: Sequence[Tensor], dy: Tensor, dtype: DType, *params: Any
+    ) -> Tensor:
+        if kernel == "round":  # the one eltwise algorithm without a backward primitive
+            return self.full(dy.shape, 0, dtype)
+        return super().backward(kernel, saved, dy, dtype, *params)
+
     def reduce(
         self, kernel: str, x: Tensor, axes: Shape, keepdims: bool, dtype: DType, *params: Any
     ) -> Tensor:
@@ -92,11 +99,11 @@ class DnnlGlue(Glue):
         result = self.elementwise("abs" if kernel == "norm" else "copy", [x], dtype)
         return result.seen_as(lowering.reduced(x.shape, axes, keepdims))
 
-    def cast(self, x: Tensor, dtype: DType) -> Tensor:
+    def convert(self, x: Tensor, dtype: DType) -> Tensor:
         """A reorder to bytes would round and saturate, which is not a test for zero."""
         if dtype is BOOL and x.dtype is not BOOL:
             return self.elementwise("not_equal", [x, self.full((), 0, x.dtype)], BOOL)
-        return super().cast(x, dtype)
+        return super().convert(x, dtype)
 
     def spread(self, x: Tensor, shape: Shape) -> Tensor:
         """A reorder does not broadcast, but a binary primitive does."""

@@ -25,6 +25,13 @@ _REDUCTION = {"max": 0x2FFF2, "min": 0x2FFF3, "sum": 0x2FFF4, "prod": 0x2FFF5, "
 _NORM_LP_SUM = 0x2FFF8
 _SOFTMAX = {"softmax": 0x30000, "log_softmax": 0x30001}
 
+
+def _softplus(beta: float, threshold: float) -> tuple[str, float, float]:
+    if threshold < 20:  # from there on, float32 cannot tell softplus from the identity
+        raise NotImplementedError("soft_relu has no threshold")
+    return "soft_relu", beta, 0
+
+
 # From a kernel's parameters to the eltwise algorithm with its alpha and beta.
 _ELTWISE_KERNELS: dict[str, Callable[..., tuple[str, float, float]]] = {
     "abs": lambda: ("abs", 0, 0),
@@ -41,6 +48,17 @@ _ELTWISE_KERNELS: dict[str, Callable[..., tuple[str, float, float]]] = {
     "sigmoid": lambda: ("logistic", 0, 0),
     "gelu": lambda: ("gelu_erf", 0, 0),
     "gelu_tanh": lambda: ("gelu_tanh", 0, 0),
+    "round": lambda: ("round", 0, 0),
+    "linear": lambda scale, bias: ("linear", scale, bias),
+    "clip": lambda low, high: ("clip_v2", low, high),
+    "leaky_relu": lambda slope: ("relu", slope, 0),
+    "elu": lambda alpha: ("elu", alpha, 0),
+    "softplus": _softplus,
+    "log_sigmoid": lambda: ("soft_relu", -1, 0),
+    "hardsigmoid": lambda: ("hardsigmoid", 1 / 6, 0.5),
+    "hardswish": lambda: ("hardswish", 1 / 6, 0.5),
+    "silu": lambda: ("swish", 1, 0),
+    "mish": lambda: ("mish", 0, 0),
 }
 
 # A primitive descriptor, and the role of each of the kernel's sources and targets.

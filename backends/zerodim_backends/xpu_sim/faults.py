@@ -8,7 +8,7 @@ from zerodim_backends.miniframework import lowering
 from zerodim_backends.miniframework.tensor import Tensor
 from zerodim_backends.xpu_sim.device import NULL
 from zerodim_backends.xpu_sim.glue import XpuGlue
-from zerodim_cases.dtypes import FLOAT32, Array, DType, Shape
+from zerodim_cases.dtypes import FLOAT32, INT64, Array, DType, Shape
 from zerodim_cases.errors import unknown
 
 
@@ -108,6 +108,13 @@ class _GradientNotSummed(XpuGlue):
         return super().sum_to(gradient, shape) if shape else gradient
 
 
+class _IndicesNotWritten(XpuGlue):
+    """The 0-D shortcut of sort, topk and kthvalue copies the value and writes no index."""
+
+    def only_position(self) -> Tensor:
+        return self.new_result((), INT64)
+
+
 class _MissingSynchronisation(XpuGlue):
     """A 0-D tensor is copied to the host while its kernel is still in the queue."""
 
@@ -180,6 +187,7 @@ class Fault(StrEnum):
     GRADIENT_NOT_ALLOCATED = "gradient-not-allocated", _GradientNotAllocated
     GRADIENT_NOT_WRITTEN = "gradient-not-written", _GradientNotWritten
     GRADIENT_NOT_SUMMED = "gradient-not-summed", _GradientNotSummed
+    INDICES_NOT_WRITTEN = "indices-not-written", _IndicesNotWritten
     MISSING_SYNCHRONISATION = "missing-synchronisation", _MissingSynchronisation
     OVERRUN = "overrun", _Overrun
     OPERANDS_SWAPPED = "operands-swapped", _OperandsSwapped

@@ -11,7 +11,7 @@ from zerodim_cases.dtypes import Array, Shape
 Function = Callable[..., Any]
 
 # The kinds of dtype that a kernel takes.
-FLOAT, NUMBER, ANY, BITS = "f", "fi", "fib", "ib"
+FLOAT, NUMBER, ANY = "f", "fi", "fib"
 
 
 class Kernel(NamedTuple):
@@ -55,6 +55,31 @@ def _power_slope(x: Array, y: Any) -> Any:
     return np.where(y == 0, 0, y * x ** (y - 1))
 
 
+def _softplus(x: Array, beta: float = 1, threshold: float = math.inf) -> Any:
+    return np.where(beta * x > threshold, x, np.logaddexp(0, beta * x) / beta)
+
+
+def _mish_slope(x: Array) -> Any:
+    return np.tanh(_softplus(x)) + x * _sigmoid(x) * np.cosh(_softplus(x)) ** -2
+
+
+def _clip(x: Array, low: float, high: float) -> Any:
+    return np.where(x < low, low, np.where(x > high, high, x))
+
+
+def _hardsigmoid(x: Array) -> Any:
+    return _clip(x + 3, 0, 6) / 6
+
+
+def _linear(x: Array, scale: float, bias: float) -> Any:
+    return x * x.dtype.type(scale) + x.dtype.type(bias)
+
+
+def _stepping(function: Function) -> tuple[str, Function, Function]:
+    """A rounding, which leaves integers as they are."""
+    return NUMBER, lambda x: function(x) if x.dtype.kind == "f" else x, lambda x: 0
+
+
 # For each: the dtypes, the function, and its derivative.
 _UNARY: dict[str, tuple[str, Function, Function]] = {
     "abs": (NUMBER, np.abs, np.sign),
@@ -75,6 +100,43 @@ _UNARY: dict[str, tuple[str, Function, Function]] = {
         lambda x: _normal_cdf(x) + x * np.exp(-x * x / 2) / math.sqrt(2 * math.pi),
     ),
     "gelu_tanh": (FLOAT, lambda x: x * _sigmoid(_gelu_tanh_argument(x)), _gelu_tanh_slope),
+    "linear": (NUMBER, _linear, lambda x, scale, bias: scale),
+    "clip": (NUMBER, _clip, lambda x, low, high: (low < x) & (x < high)),
+    "leaky_relu": (
+        FLOAT,
+        lambda x, a: np.where(x > 0, x, a * x),
+        lambda x, a: np.where(x > 0, 1, a),
+    ),
+    "elu": (
+        FLOAT,
+        lambda x, a: np.where(x > 0, x, a * np.expm1(x)),
+        lambda x, a: np.where(x > 0, 1, a * np.exp(x)),
+    ),
+    "softplus": (
+        FLOAT,
+        _softplus,
+        lambda x, beta, limit: np.where(beta * x > limit, 1, _sigmoid(beta * x)),
+    ),
+    "log_sigmoid": (FLOAT, lambda x: -_softplus(-x), lambda x: _sigmoid(-x)),
+    "hardsigmoid": (FLOAT, _hardsigmoid, lambda x: (np.abs(x) < 3) / 6),
+    "hardswish": (
+        FLOAT,
+        lambda x: x * _hardsigmoid(x),
+        lambda x: _hardsigmoid(x) + x * (np.abs(x) < 3) / 6,
+    ),
+    "silu": (FLOAT, lambda x: x * _sigmoid(x), lambda x: _sigmoid(x) + x * _sigmoid_slope(x)),
+    "mish": (FLOAT, lambda x: x * np.tanh(_softplus(x)), _mish_slope),
+    "round": _stepping(np.rint),
+    "floor": _stepping(np.floor),
+    "ceil": _stepping(np.ceil),
+    "trunc": _stepping(np.trunc),
+    "sign": (NUMBER, np.sign, lambda x: 0),
+    "expm1": (FLOAT, np.expm1, np.exp),
+    "log1p": (FLOAT, np.log1p, lambda x: 1 / (1 + x)),
+    "sin": (FLOAT, np.sin, np.cos),
+    "cos": (FLOAT, np.cos, lambda x: -np.sin(x)),
+    "atan": (FLOAT, np.arctan, lambda x: 1 / (1 + x * x)),
+    "erf": (FLOAT, _erf, lambda x: 2 / math.sqrt(math.pi) * np.exp(-x * x)),
 }
 
 # For each: the dtypes, the function, and its derivatives by the first and the second operand.
@@ -149,7 +211,22 @@ _REDUCTIONS: dict[str, tuple[str, Function, Function]] = {
     "norm": (FLOAT, _norm, _norm_slope),
 }
 
-_PREDICATES = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
+_PREDICATES = (
+    *("equal", "not_equal", "less", "less_equal", "greater", "greater_equal"),
+    *("logical_and", "logical_or", "logical_xor", "logical_not", "isnan", "isinf", "isfinite"),
+)
+
+
+def _sort(x: Array, axis: int, descending: bool) -> tuple[Any, Any]:
+    """Stable in both directions, with NaN as the largest element."""
+    order = np.argsort(np.flip(x, axis) if descending else x, axis, kind="stable")
+    if descending:
+        order = x.shape[axis] - 1 - np.flip(order, axis)
+    return np.take_along_axis(x, order, axis), order
+
+
+def _position(find: Function) -> Kernel:
+    return Kernel(lambda x, axes: find(x, axes[0] if len(axes) == 1 else None, keepdims=True), ANY)
 
 
 def _prelu_backward(x: Array, slope: Array, dy: Array) -> tuple[Any, Any]:
@@ -168,6 +245,17 @@ KERNELS: dict[str, Kernel] = {
     "copy": Kernel(lambda x: x, ANY, computes=False),
     "all": Kernel(_along(np.all), ANY),
     "any": Kernel(_along(np.any), ANY),
+    "argmax": _position(np.argmax),
+    "argmin": _position(np.argmin),
+    "sort": Kernel(_sort, ANY),
+    "sort_grad": Kernel(
+        lambda order, dy, axis: np.take_along_axis(dy, order.argsort(axis), axis), ANY
+    ),
+    "cumulative_sum": Kernel(np.cumsum, NUMBER),
+    "cumulative_sum_grad": Kernel(lambda dy, axis: np.flip(np.flip(dy, axis).cumsum(axis), axis)),
+    "where": Kernel(np.where, ANY),
+    "where_grad": Kernel(lambda mask, dy, wanted: np.where(mask == wanted, dy, 0), ANY),
+    "add_n": Kernel(lambda first, *rest: sum(rest, first), NUMBER),
     "matmul": Kernel(lambda a, b: (a[:, :, None] * b).sum(axis=1), NUMBER),
     "prelu": Kernel(lambda x, slope: np.where(x > 0, x, x * slope)),
     "prelu_grad": Kernel(_prelu_backward),
