@@ -44,7 +44,8 @@ clone = Operation(lambda x: gathered(x, x.shape, dense_strides(x.shape)))
 
 
 def _extents(shape: Shape | Tensor) -> Shape:
-    return tuple(shape.tolist()) if isinstance(shape, Tensor) else shape
+    """A 0-D tensor is one extent."""
+    return tuple(flatten(shape).tolist()) if isinstance(shape, Tensor) else shape
 
 
 @Operation
