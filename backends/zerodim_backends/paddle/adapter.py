@@ -1,11 +1,12 @@
 """PaddlePaddle in eager mode."""
 
+import dataclasses
 import re
 from typing import Any
 
 import paddle
 
-from zerodim_backends.adapter import Adapter, Setup
+from zerodim_backends.adapter import Adapter, Profile, Setup
 from zerodim_backends.paddle import calls
 from zerodim_backends.program import Program
 from zerodim_backends.spelling import Call, underscored
@@ -34,7 +35,7 @@ class Paddle(Adapter):
     dialect = Dialect(*_TABLES.stances)
     # Paddle has no tensors of these: to it, "uint16" is another name for bfloat16.
     dtypes = frozenset(dt.ALL) - {dt.UINT16, dt.UINT32, dt.UINT64}
-    array_type = paddle.Tensor
+    array_type: type | tuple[type, ...] = paddle.Tensor
     tensor_source = "paddle.to_tensor({values}, dtype={dtype})"
     view_source: str | None = "{0}[2]"
     scratch_source: str | None = "paddle.full_like({0}, 113)"
@@ -49,6 +50,11 @@ class Paddle(Adapter):
     @property
     def version(self) -> str:
         return str(paddle.__version__)
+
+    def profile(self) -> Profile:
+        # tolist() gives the bits of a bfloat16.
+        reader = "({0}.astype('float32') if {0}.dtype == paddle.bfloat16 else {0}).tolist()"
+        return dataclasses.replace(super().profile(), reader=reader)
 
     def tensor(self, data: Array) -> Any:
         bits = data.view(dt.UINT16.numpy) if data.dtype.kind == "V" else data
