@@ -64,6 +64,10 @@ class Paddle(Adapter):
         values: Array = tensor.numpy()
         return values.view(dt.BFLOAT16.numpy) if tensor.dtype == paddle.bfloat16 else values
 
+    def is_same(self, result: Any, target: Any) -> bool:
+        # out= returns another Python object for the same tensor.
+        return result is target or bool(result._is_shared_buffer_with(target))
+
     def in_place(self, call: Call) -> str | None:
         # Paddle has no augmented assignment: `x += y` makes a new tensor.
         return underscored(self.spelling(call), paddle.Tensor)

@@ -18,6 +18,7 @@ from zerodim_backends.paddle.adapter import Paddle
 from zerodim_backends.paddle.calls.core import BEFORE_3
 from zerodim_backends.program import Program
 from zerodim_backends.spelling import Call
+from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.dtypes import BFLOAT16, UINT16, Array
 from zerodim_cases.op import Trait
 from zerodim_cases.signature import Form
@@ -49,7 +50,6 @@ class Static(Paddle):
     refusals = (*Paddle.refusals, r"(?i)not supported in static graph mode")
     # A result is an array, and before that a variable of the program.
     array_type = (np.ndarray, paddle.static.Variable, paddle.pir.Value)
-    tensor_source = "host_array({values}, {dtype})"
     view_source = None
 
     def __init__(self, setup: Setup) -> None:
@@ -63,6 +63,7 @@ class Static(Paddle):
         widened = "({0}.astype('uint32') << 16).view('float32')"
         return dataclasses.replace(
             super().profile(),
+            cases=CaseSet.GRAPH,
             reader=f"({widened} if {{0}}.dtype == 'uint16' else {{0}}).tolist()",
             dtype_reader="{0}.dtype.name.replace('uint16', 'bfloat16')",
         )

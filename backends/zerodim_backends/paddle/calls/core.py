@@ -56,12 +56,17 @@ STANCES = (
     promotion.MIXED_KINDS("inexact-wins", f"{_PROMOTION}: the table of promoteTypes."),
     promotion.ZERO_DIM_PROMOTION("like-any", f"{_PROMOTION}: GetPromoteDtype."),
     promotion.ZERO_DIM_PROMOTION(
-        "like-any" if BEFORE_3 else "kind-only",
+        "like-any" if BEFORE_3 else "across-kinds",
         f"{_PROMOTION}: since 3.0 the support_promotion_ops have a rule for 'Tensor + 0-d Tensor'.",
         only="add subtract multiply divide remainder floor_divide pow copysign"
         " equal not_equal less less_equal greater greater_equal",
     ),
     promotion.ACCUMULATOR("unchanged", "paddle.prod: 'the dtype of output is the same as input'."),
+    promotion.ACCUMULATOR(
+        "int32-widens",
+        "paddle.sum: for bool and int32 'it's data type is int64, otherwise ... the same as x'.",
+        only="sum nansum",
+    ),
     promotion.INTEGER_TO_FLOAT(
         "float32", f"{_PROMOTION}: divide and the support_autocast_ops give float32 for integers."
     ),
