@@ -24,13 +24,18 @@ _NOISE = re.compile(
     re.DOTALL,
 )
 
+_SCRATCH = """
+def scratch(like):
+    return paddle.full(like.shape, 113, "float32").astype(like.dtype)
+"""
+
 
 class Paddle(Adapter):
     imports = "import paddle\nimport paddle.nn.functional as F"
     namespaces = ("paddle", "F", "paddle.linalg", "paddle.fft")
     calls = _TABLES.calls
     keywords = {"keepdims": "keepdim"}  # noqa: RUF012
-    definitions = _TABLES.definitions
+    definitions = _TABLES.definitions | {"scratch": _SCRATCH}
     refusals = _TABLES.refusals
     dialect = Dialect(*_TABLES.stances)
     # Paddle has no tensors of these: to it, "uint16" is another name for bfloat16.
@@ -38,7 +43,7 @@ class Paddle(Adapter):
     array_type: type | tuple[type, ...] = paddle.Tensor
     tensor_source = "paddle.to_tensor({values}, dtype={dtype})"
     view_source: str | None = "{0}[2]"
-    scratch_source: str | None = "paddle.full_like({0}, 113)"
+    scratch_source: str | None = "scratch({0})"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -70,7 +75,7 @@ class Paddle(Adapter):
 
     def in_place(self, call: Call) -> str | None:
         # Paddle has no augmented assignment: `x += y` makes a new tensor.
-        return underscored(self.spelling(call), paddle.Tensor)
+        return underscored(self.spelling(call), paddle.Tensor, self.scope)
 
     def backward(self, program: Program) -> list[str]:
         inputs = f"[{', '.join(program.wrt)}]"
