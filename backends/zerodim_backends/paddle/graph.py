@@ -69,7 +69,8 @@ graphs = {}
 
 def graph_of(call, operands, wrt=(), outputs=None, shape=None):
     """One program serves all values of its arrays. A Python number is part of the program."""
-    key = call, wrt, repr([x for x in operands if not isinstance(x, np.ndarray)])
+    sorts = [(x.shape, x.dtype) if isinstance(x, np.ndarray) else repr(x) for x in operands]
+    key = call, wrt, outputs, shape, *sorts
     if key not in graphs:
         if len(graphs) > 16:
             graphs.clear()

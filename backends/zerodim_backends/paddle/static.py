@@ -47,7 +47,12 @@ class Static(Paddle):
     imports = f"import numpy as np\n{Paddle.imports}\n\npaddle.enable_static()"
     calls = {**Paddle.calls, "data": _declaration}  # noqa: RUF012
     definitions = {**Paddle.definitions, **graph.DEFINITIONS}  # noqa: RUF012
-    refusals = (*Paddle.refusals, r"(?i)not supported in static graph mode")
+    refusals = (
+        *Paddle.refusals,
+        r"(?i)not supported in static graph mode",
+        # This is how the lowering of a program says that it found no kernel.
+        r"kernel output args \(0\) defs should equal op outputs",
+    )
     # A result is an array, and before that a variable of the program.
     array_type = (np.ndarray, paddle.static.Variable, paddle.pir.Value)
     view_source = None

@@ -78,6 +78,7 @@ REFUSALS = (
     r"The kernel `?\w+`? is not registered",
     r"Type promotion only support calculations between",
     r"The data type of .* must be .* but received",
+    r"Check data type error for op",
     r"got an unexpected keyword argument 'out'",
     r"must be (Tensor|Value), but got (bool|int|float|complex)",
     r"The type of .* must be .* but received <class '(bool|int|float|complex)'>",
