@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "evaluate.hpp"
+#include "python_ops.hpp"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -76,11 +77,13 @@ nb::bytes bytes_of(const std::vector<T>& items) {
   return nb::bytes(items.data(), items.size() * sizeof(T));
 }
 
-auto evaluate_rows(const std::string& op, size_t rows, const std::vector<Column>& columns,
+auto evaluate_rows(nb::handle op, size_t rows, const std::vector<Column>& columns,
                    const nb::dict& attrs, double eps, bool twice, std::vector<size_t> wrt,
                    bool forward, std::vector<std::vector<std::complex<double>>> seeds) {
-  require(kernels().count(op), "the reference has no such op");
-  Probe probe{kernels().at(op), eps, {}, {}, twice, std::move(wrt), forward, std::move(seeds)};
+  const bool named = nb::isinstance<nb::str>(op);
+  require(!named || kernels().count(nb::cast<std::string>(op)), "the reference has no such op");
+  const Kernel kernel = named ? kernels().at(nb::cast<std::string>(op)) : python_kernel(op);
+  Probe probe{kernel, eps, {}, {}, twice, std::move(wrt), forward, std::move(seeds)};
   Call call;
   for (const auto& [name, value] : attrs) call.attrs[nb::cast<std::string>(name)] = attr_of(value);
   for (const auto& [shape, letter, bytes, kind, keyword, data] : columns) {
@@ -114,6 +117,7 @@ auto evaluate_rows(const std::string& op, size_t rows, const std::vector<Column>
 
 NB_MODULE(_native, module) {
   module.attr("EPSILON") = double(std::numeric_limits<zd::Real>::epsilon());
+  zd::bind_num(module);
   module.def("ops", [] {
     std::vector<std::string> names;
     for (const auto& entry : zd::kernels()) names.push_back(entry.first);

@@ -36,7 +36,7 @@ class Setup:
     device: str = ""
     faults: tuple[str, ...] = ()
     imports: tuple[str, ...] = ()  # vendor modules, imported before the adapter is made
-    op_modules: tuple[str, ...] = ()  # where the user's own ops are defined
+    ops_from: tuple[str, ...] = ()  # where the user's own ops are defined
     replay: bool = False  # one case is run again, so no cache on disk may be used
 
 
@@ -56,6 +56,7 @@ class Profile:
     dtype_reader: str = "str({0}.dtype).split('.')[-1]"
     slowness: float = 1  # multiplies the time-out, for a backend that compiles
     restarts_per_op: bool = False  # for a framework whose faults corrupt its process
+    ancestors: tuple[str, ...] = ()  # bundled backends that it derives from; zerodim sets this
     caveat: str = ""  # shown beside the backend in every report
     details: Mapping[str, str] = field(default_factory=dict)
 

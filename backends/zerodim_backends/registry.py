@@ -4,12 +4,12 @@ import importlib
 import importlib.metadata
 import importlib.util
 import os
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from zerodim_cases.errors import UsageError, unknown
+from zerodim_cases.loading import import_user_module
 
 
 class Requirement(NamedTuple):
@@ -132,14 +132,11 @@ def select(names: Iterable[str]) -> tuple[list[Backend], list[str]]:
 def load(target: str) -> object:
     """Imports the adapter's class, and with it the framework."""
     location, _, attribute = target.rpartition(":")
-    if location.endswith(".py"):
-        # As when the file is run as a script, it can import its neighbours.
-        sys.path.append(str(Path(location).parent))
-        spec = importlib.util.spec_from_file_location("zerodim_user_adapter", location)
-        assert spec is not None
-        assert spec.loader is not None
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-    else:
-        module = importlib.import_module(location)
-    return getattr(module, attribute)
+    return getattr(import_user_module(location), attribute)
+
+
+def ancestors(adapter_class: type) -> tuple[str, ...]:
+    """The bundled backends that an adapter derives from, whose known failures it inherits."""
+    names = {f"{__package__}.{bundled.target}": name for name, bundled in BUNDLED.items()}
+    targets = (f"{base.__module__}:{base.__name__}" for base in adapter_class.__mro__)
+    return tuple(names[target] for target in targets if target in names)

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -71,21 +71,31 @@ def _to_array(elements: Sequence[tuple[Number, ...]], dtype: DType) -> Array:
     return cast(np.array(elements, np.complex128 if dtype.kind == "c" else np.float64), dtype)
 
 
-def parse_row(operands: Sequence[Operand], text: str) -> Rows:
-    """The row that `text` names. Raises ValueError unless `text` is its exact spelling."""
-    read = {"b": "True".__eq__, "i": int, "u": int, "f": float, "c": complex}
-    parts = text.split(";") if operands else []
-    row = tuple(
-        tuple(read[operand.dtype.kind](word) for word in part.split(",") if word)  # type: ignore[operator]
-        for operand, part in zip(operands, parts, strict=True)
-    )
+def parse_rows(operands: Sequence[Operand], texts: Sequence[str]) -> Rows:
+    """The rows that `texts` name. Raises ValueError unless each is its row's exact spelling."""
+    rows = [
+        tuple(
+            tuple(_READERS[operand.dtype.kind](word) for word in part.split(",") if word)
+            for operand, part in zip(operands, text.split(";") if operands else [], strict=True)
+        )
+        for text in texts
+    ]
     try:
-        rows = pack(operands, [row])
+        packed = pack(operands, rows)
     except OverflowError as error:
         raise ValueError(str(error)) from error
-    if rows.ids != (text,):
-        raise ValueError(f"{text!r} is spelled {rows.ids[0]!r}")
-    return rows
+    if packed.ids != tuple(texts):
+        raise ValueError(f"the rows {texts} are spelled {packed.ids}")
+    return packed
+
+
+_READERS: dict[str, Callable[[str], Number]] = {
+    "b": lambda word: word == "True",
+    "i": int,
+    "u": int,
+    "f": float,
+    "c": complex,
+}
 
 
 def spell_rows(values: Array, dtype: DType) -> list[str]:

@@ -3,10 +3,14 @@
 import functools
 import importlib
 import pkgutil
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
 
 from zerodim_cases import ops
-from zerodim_cases.errors import unknown
-from zerodim_cases.op import Op
+from zerodim_cases.errors import UsageError, unknown
+from zerodim_cases.loading import import_user_module
+from zerodim_cases.op import Op, Trait
 
 
 @functools.cache
@@ -18,6 +22,22 @@ def catalogue() -> dict[str, Op]:
             if found.setdefault(op.name, op) is not op:
                 raise ValueError(f"two ops are named {op.name}")
     return dict(sorted(found.items()))
+
+
+def register(locations: Iterable[str]) -> None:
+    """Adds the `OPS` of the user's modules or files."""
+    for location in locations:
+        try:
+            added = list(import_user_module(location).OPS)
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            line = f", line {place.lineno}" if place.filename.endswith(Path(location).name) else ""
+            raise UsageError(f"Cannot read the OPS of {location}{line}: {error!r}") from None
+        for op in added:
+            if not isinstance(op, Op) or not (op.reference or Trait.RANDOM in op.traits):
+                raise UsageError(f"{location}: OPS must hold Op records with a reference function.")
+            if not op.name.isidentifier() or catalogue().setdefault(op.name, op) is not op:
+                raise UsageError(f"{location}: the name {op.name!r} is taken, or no identifier.")
 
 
 def find_op(name: str) -> Op:

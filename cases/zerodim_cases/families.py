@@ -95,6 +95,13 @@ class Subject:
         """The layouts of the standard level that return a result."""
         return [d for x, d, e in self.layouts if x.pairwise and e.outcome is Outcome.RETURNS]
 
+    def _may_be_inexact(self, draft: Draft) -> bool:
+        expected = self.expected(draft)
+        if expected.outcome is Outcome.RAISES and expected.query.stances:
+            # Another dialect may accept the call, and then its backward must be right too.
+            expected = self.expected(self.plain)
+        return any(result.dtype.inexact for result in expected.results)
+
     def with_gradient(self, offer: Offer, level: Level | None = None) -> Iterator[Offer]:
         """The offer, and the same with gradients where it has any, from `level` on."""
         yield offer
@@ -109,9 +116,7 @@ class Subject:
         )
         if draft.form is Form.TWICE:
             operands = (operands[0], operands[1]._replace(grad=False), *operands[2:])
-        if any(x.grad for x in operands) and any(
-            result.dtype.inexact for result in self.expected(draft).results
-        ):
+        if any(x.grad for x in operands) and self._may_be_inexact(draft):
             plainest = offer.depth is Depth.CROSS and not any(x.shape for x in operands)
             depth = Depth.EDGES if plainest else min(offer.depth, Depth.CORE)
             yield Offer(draft._replace(operands=operands), level, depth)

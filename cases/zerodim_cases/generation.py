@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 from collections.abc import Hashable, Iterator
 
-from zerodim_cases.block import Block, Rows, parse_row
+from zerodim_cases.block import Block, Rows, parse_rows
 from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.catalogue import find_op
 from zerodim_cases.dtypes import Array
@@ -80,7 +80,7 @@ def find_case(case_id: str) -> Block:
     blocks = find_signature(signature_id)
     signature = blocks[0].signature
     try:
-        return dataclasses.replace(blocks[0], rows=parse_row(signature.operands, row))
+        return dataclasses.replace(blocks[0], rows=parse_rows(signature.operands, [row]))
     except ValueError:
         ids = [each for block in blocks for each in block.case_ids()]
         raise unknown("case id", case_id, ids) from None

@@ -120,6 +120,8 @@ class Op:
     split: Callable[..., Hashable] | None = None
     # For a random op: gets the query, the operands' columns and a result's; says what may occur.
     support: Callable[[Query, tuple[Array, ...], Array], Any] | None = None
+    # For a user's op: its value, as a function of the operands and attributes.
+    reference: Callable[..., Any] | None = None
 
     def inputs_of(self, layout: Layout) -> tuple[Input, ...]:
         last = len(self.inputs) - 1

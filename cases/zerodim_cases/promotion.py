@@ -54,6 +54,7 @@ INTEGER_TO_FLOAT = Convention(
         "float64": "float64.",
         "narrowest": "The narrowest float that holds the integers: float16 for 8 bits, float32"
         " for 16, else float64.",
+        "narrowest-from-32": "float32 for integers of up to 16 bits, else float64.",
         "by-width": "float64 for 64-bit integers, else float32.",
         "open": "It is not specified.",
     },
@@ -132,8 +133,9 @@ def floating(q: Query) -> DType:
         side = q.side(INTEGER_TO_FLOAT)
         if side == "open":
             raise Unspecified("the dialect defines this op for floating operands only")
-        if side == "narrowest":
-            dtype = DType(np.promote_types(dtype.numpy, np.float16).name)
+        if side.startswith("narrowest"):
+            least = np.float16 if side == "narrowest" else np.float32
+            dtype = DType(np.promote_types(dtype.numpy, least).name)
         elif side == "by-width":
             dtype = FLOAT64 if dtype.bits == 64 else FLOAT32
         else:

@@ -5,6 +5,7 @@ imports this package for its plugin in every project that has zerodim installed.
 """
 
 import importlib
+import importlib.util
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
-    if name[:1].isupper() or name in ("conventions", "promotion"):
-        return getattr(importlib.import_module("zerodim.api"), name)
-    raise AttributeError(f"module 'zerodim' has no attribute {name!r}")
+    # `from zerodim import plan` asks here before it imports the submodule.
+    if name.startswith("_") or importlib.util.find_spec(f"zerodim.{name}"):
+        raise AttributeError(f"module 'zerodim' has no attribute {name!r}")
+    return getattr(importlib.import_module("zerodim.api"), name)

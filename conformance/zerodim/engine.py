@@ -4,7 +4,7 @@ import functools
 import itertools
 import time
 
-from zerodim import checks, recording
+from zerodim import checks, known, recording
 from zerodim.isolation.child import BackendError
 from zerodim.isolation.supervisor import Supervisor
 from zerodim.judge import Verdict
@@ -14,7 +14,7 @@ from zerodim.trial import Trial
 from zerodim_backends.adapter import Setup
 from zerodim_backends.registry import Backend
 from zerodim_cases.block import Block
-from zerodim_cases.catalogue import find_op
+from zerodim_cases.catalogue import find_op, register
 from zerodim_cases.conventions import Stance
 from zerodim_cases.generation import find_case, generate
 from zerodim_cases.op import Op
@@ -30,6 +30,7 @@ _DEATHS = (Kind.CRASH, Kind.TIMEOUT)  # the supervisor has confirmed these alone
 class Engine:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
+        register(plan.ops_from)
         self._supervisors: dict[str, Supervisor] = {}
         self._broken: dict[str, BackendError] = {}
 
@@ -49,7 +50,15 @@ class Engine:
 
     def _supervisor(self, backend: Backend) -> Supervisor:
         if backend.name not in self._supervisors:
-            setup = Setup(backend.argument, backend.device, self.plan.faults, replay=bool(self.plan.case))
+            plan = self.plan
+            setup = Setup(
+                backend.argument,
+                backend.device,
+                plan.faults,
+                plan.imports,
+                plan.ops_from,
+                bool(plan.case),
+            )
             self._supervisors[backend.name] = Supervisor(backend, setup, self.plan.timeout)
         return self._supervisors[backend.name]
 
@@ -68,7 +77,8 @@ class Engine:
             return blocks if whole else _generate(op, Level.STANDARD, plan.seed, profile.cases)
 
         column = recording.column_of(backend.name, profile)
-        ledger = Ledger(plan.known[backend.name], op.name, column)
+        lineage = dict.fromkeys([backend.name, backend.base, *backend.inherits, *profile.ancestors])
+        ledger = Ledger([*plan.known[backend.name], *known.bundled(list(lineage))], op.name, column)
         verdicts = Trial(op, profile, supervisor.observe).run(blocks, others)
         if profile.compiles_together and not plan.case:
             alone = Trial(op, profile, functools.partial(supervisor.observe, together=False))

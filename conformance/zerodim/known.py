@@ -2,24 +2,25 @@
 
 import fnmatch
 import functools
-import importlib.resources
+import os
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 import numpy as np
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
+import zerodim_backends
 from zerodim_cases.block import Block
 from zerodim_cases.catalogue import find_op
 from zerodim_cases.dtypes import Array, DType
 from zerodim_cases.errors import UsageError
 from zerodim_cases.values import ValueClass
-from zerodim_cases.verdicts import Kind, Level
+from zerodim_cases.verdicts import Kind, Level, Status
 from zerodim_reports.records import Column
 
 FORMAT = 1
@@ -27,6 +28,16 @@ SIZE_LIMIT = 16 << 20
 
 _MODE_ORIGINS = re.compile(r"\b(host|const|product|reduced|batch1|batch3)\.")
 _Filled = msgspec.Meta(min_length=1)
+
+
+class Outcome(NamedTuple):
+    """Cases with their verdict, as far as known failures care."""
+
+    block: Block
+    status: Status
+    kind: Kind | None
+    message: str
+    rank0_only: bool | None
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -52,6 +63,15 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
         in_range = version_within(column.version, self.versions)
         on_isa = not self.isa or column.details.get("isa") in self.isa
         return in_range and on_isa and self.device in ("", column.device)
+
+    def explains(self, outcome: Outcome) -> Array | None:
+        """For each case, whether it failed as the entry says. None if none did."""
+        alike = outcome.kind in self.kinds and self.message in outcome.message
+        return (
+            self.covers(outcome.block)
+            if alike and self.rank0_only in (None, outcome.rank0_only)
+            else None
+        )
 
     def covers(self, block: Block) -> Array | None:
         """For each case, whether the entry is about it. None if it is about none."""
@@ -152,17 +172,24 @@ def read(path: Path) -> KnownFile:
         raise UsageError(f"Cannot read the known failures in {path}: {error}") from None
 
 
+def listed(places: Iterable[Path]) -> list[Path]:
+    """The files among `places`, and those in the folders among them."""
+    return [f for p in places for f in (sorted(p.glob("*.toml")) if p.is_dir() else [p])]
+
+
+def backend_key(name: str) -> str:
+    """What two spellings of one backend's name have in common."""
+    return os.path.normpath(name.strip()).lower()
+
+
 def bundled(names: Sequence[str]) -> Iterator[Source]:
     """The files that come with zerodim for a backend, then for those that it inherits from."""
-    folder = importlib.resources.files("zerodim_backends") / "known"
     for position, name in enumerate(names):
-        stem = name.replace(":", "-")
-        for file in sorted(folder.iterdir(), key=str):
-            if file.name.partition(".")[0] == stem:
-                yield Source(file.name, _parse_bundled(file.name), True, position > 0)
+        for file, content in _bundled(name.replace(":", "-")):
+            yield Source(file, content, bundled=True, inherited=position > 0)
 
 
 @functools.cache
-def _parse_bundled(name: str) -> KnownFile:
-    file = importlib.resources.files("zerodim_backends") / "known" / name
-    return parse(file.read_text(encoding="utf-8"), name)
+def _bundled(stem: str) -> list[tuple[str, KnownFile]]:
+    files = sorted((Path(zerodim_backends.__file__).parent / "known").iterdir())
+    return [(file.name, read(file)) for file in files if file.name.partition(".")[0] == stem]

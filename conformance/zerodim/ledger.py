@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 
 from zerodim.judge import Verdict
-from zerodim.known import Entry, Source, version_within
+from zerodim.known import Entry, Outcome, Source, version_within
 from zerodim_cases.verdicts import Kind, Level, Status
 from zerodim_reports.records import Column
 
@@ -33,9 +33,7 @@ class Ledger:
                 verdict.fail(Kind.RAISED).message += f" (it used to run, says {self._ran[name]})"
         if verdict.status is Status.FAILED:
             for _, _, entry in self._entries:
-                alike = verdict.kind in entry.kinds and entry.message in verdict.message
-                alike = alike and entry.rank0_only in (None, verdict.rank0_only)
-                if alike and (covered := entry.covers(verdict.block)) is not None:
+                if (covered := entry.explains(_outcome(verdict))) is not None:
                     part = verdict.take(covered.nonzero()[0].tolist())
                     yield dataclasses.replace(part, status=Status.KNOWN), entry
                     if covered.all():
@@ -50,16 +48,20 @@ class Ledger:
 
     def stale(self, verdicts: Sequence[Verdict], level: Level, bundled: bool) -> tuple[str, ...]:
         """The entries that no case fails by any more. Only a run of the whole op can tell."""
-        return tuple(
-            place
-            for source, place, entry in self._entries
-            if source.bundled is bundled and not source.inherited
-            if level.includes(entry.level) and not entry.intermittent and _is_stale(entry, verdicts)
-        )
+        own = [e for e in self._entries if e[0].bundled is bundled and not e[0].inherited]
+        outcomes = list(map(_outcome, verdicts)) if own else []
+        return tuple(place for _, place, entry in own if is_stale(entry, outcomes, level))
 
 
-def _is_stale(entry: Entry, verdicts: Sequence[Verdict]) -> bool:
-    if any(v.kind in entry.kinds and entry.covers(v.block) is not None for v in verdicts):
+def _outcome(v: Verdict) -> Outcome:
+    return Outcome(v.block, v.status, v.kind, v.message, v.rank0_only)
+
+
+def is_stale(entry: Entry, outcomes: Sequence[Outcome], level: Level) -> bool:
+    """Whether none of an op's cases fails as the entry says, though the run could show it."""
+    if entry.intermittent or not level.includes(entry.level):
         return False
-    statuses = {v.status for v in verdicts if entry.covers(v.block) is not None}
+    if any(entry.explains(outcome) is not None for outcome in outcomes):
+        return False
+    statuses = {outcome.status for outcome in outcomes if entry.covers(outcome.block) is not None}
     return statuses != {Status.UNSUPPORTED}

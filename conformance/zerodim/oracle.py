@@ -82,7 +82,7 @@ class Exact:
         conditioned = self.dtype and (not self.is_exact or signature.wrt)
         try:
             at = kernels.evaluate(
-                op.name,
+                op,
                 signature.operands,
                 columns,
                 q.attrs,

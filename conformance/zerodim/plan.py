@@ -5,10 +5,11 @@ import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from zerodim import known
+from zerodim import known, settings
 from zerodim_backends import registry
 from zerodim_backends.registry import Backend
 from zerodim_cases.catalogue import catalogue, find_op
@@ -16,8 +17,6 @@ from zerodim_cases.errors import UsageError, unknown
 from zerodim_cases.generation import find_case
 from zerodim_cases.verdicts import Level
 from zerodim_reports.records import FORMAT, MARK, Header
-
-DEFAULT_TIMEOUT = 5.0
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -29,7 +28,9 @@ class Plan(msgspec.Struct, frozen=True):
     shard: tuple[int, int]
     case: str
     faults: tuple[str, ...]
-    known: dict[str, tuple[known.Source, ...]]  # by backend name
+    imports: tuple[str, ...]
+    ops_from: tuple[str, ...]
+    known: dict[str, tuple[known.Source, ...]]  # the user's files, by backend name
     left_out: tuple[str, ...]
 
     @property
@@ -44,8 +45,12 @@ class Plan(msgspec.Struct, frozen=True):
             if (turn + offset) % count == index - 1
         ]
 
+    def _replay_options(self, backend: Backend) -> tuple[str, ...]:
+        faults = self.faults if backend.base == registry.SIMULATOR else ()
+        options = {"--fault": faults, "--import": self.imports, "--ops-from": self.ops_from}
+        return tuple(w for name, values in options.items() for v in values for w in (name, v))
+
     def header(self) -> Header:
-        faults = tuple(word for fault in self.faults for word in ("--fault", fault))
         return Header(
             mark=MARK,
             format=FORMAT,
@@ -57,7 +62,9 @@ class Plan(msgspec.Struct, frozen=True):
             shard=self.shard,
             case=self.case,
             left_out=self.left_out,
-            replay_options={registry.SIMULATOR: faults} if faults else {},
+            replay_options={
+                b.name: self._replay_options(b) for b in self.backends if self._replay_options(b)
+            },
         )
 
 
@@ -84,59 +91,55 @@ def select_ops(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _known_failures(
-    backends: Sequence[Backend], paths: Sequence[Path]
+    backends: Sequence[Backend], places: Sequence[str]
 ) -> dict[str, tuple[known.Source, ...]]:
-    files = [(str(path), known.read(path)) for path in paths]
+    present = [p for p in map(Path, places) if p.exists() or p.name != settings.DEFAULT_KNOWN]
+    files = [(str(path), known.read(path)) for path in known.listed(present)]
     found = {}
     for backend in backends:
-        names = [
-            name.lower() for name in dict.fromkeys([backend.name, backend.base, *backend.inherits])
-        ]
-        own = [
-            known.Source(path, content, inherited=content.backend.strip().lower() != names[0])
+        names = [known.backend_key(n) for n in (backend.name, backend.base, *backend.inherits)]
+        found[backend.name] = tuple(
+            known.Source(path, content, inherited=key != names[0])
             for path, content in files
-            if content.backend.strip().lower() in names
-        ]
-        found[backend.name] = (*own, *known.bundled(names))
+            if (key := known.backend_key(content.backend)) in names
+        )
     return found
 
 
 def make_plan(
     *,
-    backends: Sequence[str] = (),
-    ops: Sequence[str] = (),
-    level: str = Level.STANDARD,
-    seed: int = 0,
-    timeout: float = DEFAULT_TIMEOUT,
-    shard: str = "1/1",
+    shard: str | None = None,
     case: str | None = None,
-    faults: Sequence[str] = (),
-    known_files: Sequence[Path] = (),
+    faults: Sequence[str] | None = None,
+    **options: Any,
 ) -> Plan:
-    """Raises UsageError for anything that cannot be done as asked."""
-    chosen, left_out = registry.select(listed(backends))
-    names = select_ops(ops)
+    """`options` override the user's `Settings`. Raises UsageError for what cannot be done."""
+    asked = settings.load(**options)
+    chosen, left_out = registry.select(listed(asked.backends))
+    names = select_ops(asked.ops)
     if case is not None:
         block = find_case(case)
-        if block.signature.op not in names:
+        if options.get("ops") and block.signature.op not in names:
             raise UsageError(f"The case {case!r} is of none of the ops that were named.")
         case, names = block.first_id, (block.signature.op,)
     if faults and all(backend.base != registry.SIMULATOR for backend in chosen):
         raise UsageError(f"--fault needs the backend {registry.SIMULATOR}.")
-    if not 0 < timeout < math.inf:
-        raise UsageError(f"The time-out must be a positive number of seconds, not {timeout}.")
-    if not -(2**63) <= seed < 2**63:
+    if not 0 < asked.timeout < math.inf:
+        raise UsageError(f"The time-out must be a positive number of seconds, not {asked.timeout}.")
+    if not -(2**63) <= asked.seed < 2**63:
         raise UsageError("The seed must fit in 64 bits.")
     plan = Plan(
         backends=tuple(chosen),
         ops=names,
-        level=parse_level(level),
-        seed=seed,
-        timeout=timeout,
-        shard=_parse_shard(shard),
+        level=parse_level(asked.level),
+        seed=asked.seed,
+        timeout=asked.timeout,
+        shard=_parse_shard("1/1" if shard is None else shard),
         case=case or "",
-        faults=tuple(fault.strip().lower() for fault in listed(faults)),
-        known=_known_failures(chosen, known_files),
+        faults=tuple(fault.strip().lower() for fault in listed(faults or ())),
+        imports=asked.imports,
+        ops_from=asked.ops_from,
+        known=_known_failures(chosen, asked.known),
         left_out=tuple(left_out),
     )
     if not plan.items:

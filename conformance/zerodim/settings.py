@@ -1,27 +1,31 @@
 """Settings from `[tool.zerodim]` in the user's pyproject.toml. Options override them."""
 
+import os
 import tomllib
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from zerodim.plan import DEFAULT_TIMEOUT, Plan, make_plan
+from zerodim_cases.catalogue import register
 from zerodim_cases.errors import UsageError
 from zerodim_cases.verdicts import Level
 
+DEFAULT_KNOWN = "zerodim-known"
 
-class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     backends: tuple[str, ...] = ()
     ops: tuple[str, ...] = ()
-    level: str = Level.STANDARD
+    level: str = Level.STANDARD.value
     seed: int = 0
-    timeout: float = DEFAULT_TIMEOUT
+    timeout: float = 5
     known: tuple[str, ...] = ()
+    imports: tuple[str, ...] = ()
+    ops_from: tuple[str, ...] = ()
 
 
-def load() -> tuple[Settings, Path]:
-    """The settings of the nearest pyproject.toml, and the folder that its paths start from."""
+def _in_project() -> tuple[Settings, Path]:
     for folder in (Path.cwd(), *Path.cwd().parents):
         if (path := folder / "pyproject.toml").is_file():
             try:
@@ -32,27 +36,33 @@ def load() -> tuple[Settings, Path]:
     return Settings(), Path.cwd()
 
 
-def plan(
-    *,
-    backends: Sequence[str] = (),
-    ops: Sequence[str] = (),
-    level: str | None = None,
-    seed: int | None = None,
-    timeout: float | None = None,
-    shard: str | None = None,
-    case: str | None = None,
-    faults: Sequence[str] = (),
-    known: Sequence[Path] = (),
-) -> Plan:
-    settings, folder = load()
-    return make_plan(
-        backends=backends or settings.backends,
-        ops=ops or (settings.ops if case is None else ()),
-        level=settings.level if level is None else level,
-        seed=settings.seed if seed is None else seed,
-        timeout=settings.timeout if timeout is None else timeout,
-        shard="1/1" if shard is None else shard,
-        case=case,
-        faults=faults,
-        known_files=known or [folder / path for path in settings.known],
-    )
+def load(**options: Any) -> Settings:
+    """The settings of the nearest pyproject.toml under the options that were given, with paths
+    that hold from here. It also registers the user's own ops."""
+    found, folder = _in_project()
+
+    def from_here(name: str) -> str:
+        return os.path.relpath(folder / name)
+
+    def if_file(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(from_here(name) if ".py:" in f"{name}:" else name for name in names)
+
+    given = {
+        name: tuple(map(str, value)) if isinstance(value, list | tuple) else value
+        for name, value in options.items()
+        if value not in (None, [], ())
+    }
+    located = {
+        "backends": if_file(found.backends),
+        "ops_from": if_file(found.ops_from),
+        "known": tuple(map(from_here, found.known or [DEFAULT_KNOWN])),
+    }
+    settings = msgspec.structs.replace(found, **(located | given))
+    register(settings.ops_from)
+    return settings
+
+
+def plan(**options: Any) -> Any:
+    from zerodim.plan import make_plan
+
+    return make_plan(**options)

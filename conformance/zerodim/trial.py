@@ -84,13 +84,20 @@ class Trial:
             return (ran.expectation if ran else self.expect(block)).outcome is Outcome.RETURNS
 
         valid = control.Candidates(filter(is_valid, others))
+
+        def tried(block: Block) -> Verdict:
+            if block.first_id not in done:
+                done[block.first_id] = self._controlled([block.take([0])])[0]
+            return done[block.first_id]
+
         for verdict in refusing:
-            nearest = valid.nearest(verdict.block.signature) or control.twin(self.op, verdict.block)
-            if nearest is None or not is_valid(nearest):
+            nearest = valid.nearest(verdict.block.signature)
+            if nearest is None or tried(nearest).status is Status.UNSUPPORTED:
+                twin = control.twin(self.op, verdict.block)
+                nearest = twin if twin and is_valid(twin) else nearest
+            if nearest is None:
                 continue
-            if (case := nearest.first_id) not in done:
-                done[case] = self._controlled([nearest.take([0])])[0]
-            other = done[case]
+            other, case = tried(nearest), nearest.first_id
             unspecified = verdict.expectation.outcome is Outcome.UNSPECIFIED
             if other.status is Status.UNSUPPORTED:
                 verdict.status, verdict.message = other.status, other.message

@@ -47,9 +47,7 @@ class Kernel:
         dtype = self.op.dtype(q)
         converted = kernels.converted(operands, columns, q.compute)
         twice = self.signature.form is Form.TWICE
-        at = kernels.evaluate(
-            self.op.name, operands, converted, q.attrs, q.compute, twice=twice, **more
-        )
+        at = kernels.evaluate(self.op, operands, converted, q.attrs, q.compute, twice=twice, **more)
         return at, dtype
 
     def __call__(self, *positional: Any, **named: Any) -> Any:
@@ -90,6 +88,8 @@ class Reference(Adapter):
 
     def spelling(self, call: Call) -> str | None:
         signature = call.signature
+        if call.op.reference:
+            raise Unsupported("its reference is a Python function, which has no rules of its own")
         if call.op.name not in kernels.OPS:
             return None
         if signature.form not in (Form.CALL, Form.TWICE) or signature.boxed:

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zerodim_backends.reference import _native
+from zerodim_backends.reference import _native, python_ops
 from zerodim_cases.dtypes import Array, DType, Shape, cast, widen
+from zerodim_cases.op import Op
 from zerodim_cases.signature import Operand
 
 # An exact number is `high + low`, or the low 64 bits `whole` if it is an integer.
@@ -34,7 +35,7 @@ def converted(
 
 
 def evaluate(
-    op: str,
+    op: Op,
     operands: Sequence[Operand],
     columns: Sequence[Array],
     attrs: dict[str, Any],
@@ -53,8 +54,9 @@ def evaluate(
     for x, column in zip(operands, columns, strict=True):
         wide = widen(column)
         packed.append((x.shape, wide.dtype.kind, wide.tobytes(), least * x.data, x.keyword, x.data))
+    kernel = python_ops.kernel(op.reference, operands, attrs) if op.reference else op.name
     shapes, values, derivatives, spans = _native.evaluate(
-        op, rows, packed, attrs, eps, twice, wrt, forward, seeds
+        kernel, rows, packed, attrs, eps, twice, wrt, forward, seeds
     )
     return Evaluation(
         [tuple(shape) for shape in shapes],

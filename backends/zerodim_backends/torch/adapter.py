@@ -18,6 +18,14 @@ from zerodim_cases.verdicts import Kind
 
 _TABLES = gather(calls)
 
+_GRADIENTS = """
+def gradients_of(results, inputs, upstream):
+    if len(results) > 1:  # autograd refuses a result that does not depend on the inputs
+        linked = [pair for pair in zip(results, upstream) if pair[0].requires_grad]
+        results, upstream = zip(*linked) if linked else (results, upstream)
+    return torch.autograd.grad(results, inputs, upstream, allow_unused=True)
+"""
+
 _RAW_GRADIENTS = '''
 def raw_gradients(results, inputs, upstream):
     """Autograd sums and casts what a backward kernel returns, so look at the node itself too."""
@@ -28,10 +36,10 @@ def raw_gradients(results, inputs, upstream):
             returned = getattr(node, "apply", node)(*upstream)
         returned = returned if isinstance(returned, tuple) else (returned,)
         for (edge, _), gradient in zip(node.next_functions, returned):
-            if gradient is not None and (gradient.shape or gradient.dtype != like.dtype):
+            if gradient is not None and (gradient.shape, gradient.dtype) != (like.shape, like.dtype):
                 raw[id(getattr(edge, "variable", None))] = gradient
-    gradients = torch.autograd.grad(results, inputs, upstream, allow_unused=True)
-    return [raw.get(id(x), gradient) for x, gradient in zip(inputs, gradients)]
+    found = gradients_of(results, inputs, upstream)
+    return [raw.get(id(x), gradient) for x, gradient in zip(inputs, found)]
 '''
 
 
@@ -40,7 +48,11 @@ class Torch(Adapter):
     namespaces = ("torch", "F", "torch.linalg", "torch.special", "torch.fft")
     calls = _TABLES.calls
     keywords = {"axis": "dim", "keepdims": "keepdim"}  # noqa: RUF012
-    definitions = _TABLES.definitions | devices.DEFINITIONS | {"raw_gradients": _RAW_GRADIENTS}
+    definitions = (
+        _TABLES.definitions
+        | devices.DEFINITIONS
+        | {"gradients_of": _GRADIENTS, "raw_gradients": _RAW_GRADIENTS}
+    )
     refusals: Sequence[str] = _TABLES.refusals
     dialect = Dialect(*_TABLES.stances)
     array_type = torch.Tensor
@@ -104,10 +116,8 @@ class Torch(Adapter):
     def backward(self, program: Program) -> list[str]:
         operands = [x for x in program.signature.operands if not x.is_number]
         inputs = f"[{', '.join(program.wrt)}]"
-        plain = f"torch.autograd.grad(chosen, {inputs}, seeds(chosen), allow_unused=True)"
-        if self.judges_raw_gradients and all(
-            x.shape == () and x.dtype is operands[0].dtype for x in operands
-        ):
+        plain = f"gradients_of(chosen, {inputs}, seeds(chosen))"
+        if self.judges_raw_gradients and all(x[:2] == operands[0][:2] for x in operands):
             plain = f"raw_gradients(chosen, {inputs}, seeds(chosen))"
         return [
             *(f"{name}.requires_grad_()" for name in program.wrt),

@@ -39,7 +39,7 @@ class _Member(NamedTuple):
     def backward(self, result: Any, arguments: list[Any]) -> None:
         if wrt := [arguments[position] for position in self.runner.signature.wrt]:
             chosen = self.runner.outputs(result)
-            torch.autograd.grad(chosen, wrt, self.runner.seeds(chosen), allow_unused=True)
+            self.runner.adapter.scope["gradients_of"](chosen, wrt, self.runner.seeds(chosen))
 
 
 def _without_numbers(arguments: Sequence[Any]) -> list[Any]:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from zerodim.cli.options import LevelName, Ops, Seed
+from zerodim.cli.options import LevelName, OpModules, Ops, Seed
 
 Entries = Iterator[tuple[str, dict[str, object]]]  # a name, and what --json adds to it
 
@@ -60,17 +60,20 @@ def list_(
     op: Ops = None,
     level: LevelName = None,
     seed: Seed = None,
+    ops_from: OpModules = None,
     as_json: Annotated[bool, Option("--json", help="Print a JSON array, for programs.")] = False,
 ) -> None:
     """List ops, backends, cases or the faults of xpu-sim, one per line."""
+    from zerodim import settings
     from zerodim.plan import select_ops
 
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends it quietly
-    names = select_ops(op or ())
+    asked = settings.load(ops=op, level=level, seed=seed, ops_from=ops_from)
+    names = select_ops(asked.ops)
     entries = {
         What.OPS: lambda: _ops(names),
         What.BACKENDS: _backends,
-        What.CASES: lambda: _cases(names, level or "standard", seed or 0),
+        What.CASES: lambda: _cases(names, asked.level, asked.seed),
         What.FAULTS: _faults,
     }[what]()
     if as_json:

@@ -20,3 +20,11 @@ Faults = Annotated[
     list[str] | None,
     Option("--fault", metavar="NAME", help="A fault to switch on in xpu-sim. See `list faults`."),
 ]
+Imports = Annotated[
+    list[str] | None,
+    Option("--import", metavar="MODULE", help="A vendor's module that adds a device."),
+]
+OpModules = Annotated[
+    list[str] | None,
+    Option("--ops-from", metavar="FILE", help="A file or module whose OPS are your own ops."),
+]

@@ -1,7 +1,9 @@
 """The child's side. It imports the framework once, then forks a worker whenever one is needed."""
 
 import contextlib
+import dataclasses
 import functools
+import importlib
 import mmap
 import os
 import resource
@@ -23,7 +25,7 @@ from zerodim_backends.observation import Unsupported
 from zerodim_backends.runner import observe
 from zerodim_backends.script import script
 from zerodim_cases.block import Block
-from zerodim_cases.catalogue import find_op
+from zerodim_cases.catalogue import find_op, register
 from zerodim_cases.errors import UsageError
 
 PREPARING = -1  # in the cursor, in place of a row
@@ -72,7 +74,9 @@ def _start(adapter_class: object, setup: Setup) -> Adapter:
 
 def _serve(adapter_class: object, setup: Setup, channel: Connection, cursor: memoryview) -> None:
     adapter = _start(adapter_class, setup)
-    channel.send(adapter.profile())
+    channel.send(
+        dataclasses.replace(adapter.profile(), ancestors=registry.ancestors(type(adapter)))
+    )
     announce = functools.partial(cursor.__setitem__, 0)
     while True:
         request = channel.recv()
@@ -123,6 +127,9 @@ def main() -> None:
     cursor = memoryview(mmap.mmap(cursor_descriptor, 8)).cast("q")
     target, setup = channel.recv()
     try:
+        register(setup.ops_from)
+        for module in setup.imports:
+            importlib.import_module(module)
         adapter_class = registry.load(target)
     except (Exception, SystemExit) as error:
         channel.send(_mistake(error))

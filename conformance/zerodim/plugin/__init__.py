@@ -12,6 +12,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         ("backend", "NAME", "a backend to run; may be repeated"),
         ("op", "NAME", "an op to run; may be repeated"),
         ("known", "FILE", "a file of known failures; may be repeated"),
+        ("import", "MODULE", "a vendor's module that adds a device; may be repeated"),
+        ("ops-from", "FILE", "a file or module whose OPS are your own ops; may be repeated"),
         ("fault", "NAME", "a fault to switch on in xpu-sim; may be repeated"),
     ]:
         group.addoption(f"--zd-{name}", action="append", default=[], metavar=metavar, help=about)

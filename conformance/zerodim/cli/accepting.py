@@ -1,0 +1,69 @@
+"""The command that turns the findings of a run into known failures."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from zerodim.cli.options import Backends, OpModules
+from zerodim_cases.errors import UsageError, unknown
+
+
+def accept(
+    folder: Annotated[Path, Argument(metavar="DIR", help="The report folder of a run.")],
+    known: Annotated[
+        Path | None,
+        Option(metavar="PATH", help="The file, or a folder of them. Default: zerodim-known."),
+    ] = None,
+    backend: Backends = None,
+    ops_from: OpModules = None,
+) -> None:
+    """Write known failures for a run's new findings, and drop the stale ones."""
+    from zerodim import known as files
+    from zerodim import settings
+    from zerodim.accepting import Acceptance
+    from zerodim_reports import store
+    from zerodim_reports.records import Footer, Header, OpResult
+
+    places = list(map(Path, settings.load(ops_from=ops_from, known=known and [known]).known))
+    lines = store.read(folder)
+    header = next(lines)
+    assert isinstance(header, Header)
+    names = {files.backend_key(name): name for name in header.backends}
+    for name in backend or ():
+        if files.backend_key(name) not in names:
+            raise unknown("backend in this run", name, header.backends)
+    chosen = [names[files.backend_key(name)] for name in backend or header.backends]
+    existing = {
+        files.backend_key(files.read(path).backend): path
+        for path in files.listed([place for place in places if place.exists()])
+    }
+    updates: dict[str, Acceptance] = {}
+    for name in chosen:
+        path = existing.get(files.backend_key(name))
+        path = path or _new_file(name, places, [each.path for each in updates.values()])
+        updates[name] = Acceptance(path, name, header)
+    for line in lines:
+        if isinstance(line, OpResult) and line.backend.name in updates:
+            updates[line.backend.name].add(line)
+        elif isinstance(line, Footer) and line.problems:
+            raise UsageError(f"Nothing was accepted, as the run is incomplete: {line.problems[0]}")
+    for update in updates.values():
+        try:
+            added, dropped = update.save()
+        except OSError as error:
+            raise UsageError(f"Cannot write {update.path}: {error}") from None
+        print(f"{update.path}: {added} added, {dropped} dropped")
+
+
+def _new_file(backend: str, places: list[Path], taken: list[Path]) -> Path:
+    for place in places:
+        slug = re.sub(r"[^\w.]+", "-", backend).strip("-.")
+        path = place if place.suffix.lower() == ".toml" else place / f"{slug}.toml"
+        if not path.exists() and path not in taken:
+            return path
+    raise UsageError(
+        f"A file holds one backend's failures, and none is free for {backend}."
+        " Give --known a folder, or choose one backend with --backend."
+    )
