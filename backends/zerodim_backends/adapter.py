@@ -114,6 +114,10 @@ class Adapter(ABC):
     def source_of_tensor(self, values: str, dtype: str, host: bool = False) -> str:
         return self.tensor_source.format(values=values, dtype=dtype)
 
+    def source_of_constant(self, values: str, dtype: str) -> str:
+        """A tensor that is made inside a graph."""
+        return self.source_of_tensor(values, dtype)
+
     def describe(self, result: Any) -> tuple[str, Shape, Any] | None:
         """Container, shape and dtype, read off the native object. None if it is no tensor."""
         if isinstance(result, self.array_type):

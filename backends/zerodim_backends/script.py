@@ -28,7 +28,7 @@ def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
         source = (
             literal(data.item())
             if origin is Origin.NUMBER
-            else tensor_source(adapter, data, origin is Origin.HOST)
+            else tensor_source(adapter, data, origin if origin is Origin.HOST else None)
         )
         if origin is Origin.VIEW and adapter.view_source:
             source = adapter.view_source.format(source)

@@ -80,10 +80,12 @@ class _Translator:
                 ]
 
 
-def tensor_source(adapter: Adapter, data: Array, host: bool = False) -> str:
-    values = data.tolist() if data.dtype.kind == "b" else widen(data).tolist()
+def tensor_source(adapter: Adapter, data: Array, origin: Origin | None = None) -> str:
+    values = literal(data.tolist() if data.dtype.kind == "b" else widen(data).tolist())
     dtype = dtype_source(adapter, DType(data.dtype.name))
-    return adapter.source_of_tensor(literal(values), dtype, host)
+    if origin is Origin.CONSTANT:
+        return adapter.source_of_constant(values, dtype)
+    return adapter.source_of_tensor(values, dtype, origin is Origin.HOST)
 
 
 def is_baked(adapter: Adapter, operand: Operand) -> bool:
@@ -107,7 +109,7 @@ def translate(adapter: Adapter, op: Op, block: Block) -> Program:
         if operand.origin is Origin.VIEW and adapter.view_source is None:
             raise Unsupported("no views")
         if operand.origin is Origin.CONSTANT:
-            making.append(f"{name} = {tensor_source(adapter, column[0, ...])}")
+            making.append(f"{name} = {tensor_source(adapter, column[0, ...], operand.origin)}")
         elif operand.origin in _PRODUCERS:
             making.append(_PRODUCERS[operand.origin].format(name))
     return Program(op, signature, parameters + extra_parameters(signature), making + call)

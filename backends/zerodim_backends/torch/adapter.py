@@ -35,11 +35,11 @@ def raw_gradients(results, inputs, upstream):
         with torch.no_grad():
             returned = getattr(node, "apply", node)(*upstream)
         returned = returned if isinstance(returned, tuple) else (returned,)
-        for (edge, _), gradient in zip(node.next_functions, returned):
-            if gradient is not None and (gradient.shape, gradient.dtype) != (like.shape, like.dtype):
-                raw[id(getattr(edge, "variable", None))] = gradient
-    found = gradients_of(results, inputs, upstream)
-    return [raw.get(id(x), gradient) for x, gradient in zip(inputs, found)]
+        for (edge, _), found in zip(node.next_functions, returned):
+            if found is not None and (found.shape, found.dtype) != (like.shape, like.dtype):
+                raw[id(getattr(edge, "variable", None))] = found
+    gradients = gradients_of(results, inputs, upstream)
+    return [raw.get(id(x), gradient) for x, gradient in zip(inputs, gradients)]
 '''
 
 
