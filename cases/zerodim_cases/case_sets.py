@@ -95,7 +95,9 @@ def _graph(s: Subject) -> Offers:
         yield "constants", Offer(draft, STANDARD, Depth.ONE)
     for position in s.plain.zero_dim:
         if s.plain.operands[position].dtype.kind != "c":
-            yield "chains", Offer(s.plain.change(position, origin=Origin.REDUCED), STANDARD)
+            # Ordinary values only, or a fault of the reduction would be filed under every op.
+            reduced = s.plain.change(position, origin=Origin.REDUCED)
+            yield "chains", Offer(reduced, STANDARD, Depth.FEW)
 
 
 def _batched(s: Subject) -> Offers:

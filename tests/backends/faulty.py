@@ -1,0 +1,96 @@
+"""NumPy with one fault each, in `exp` unless it says otherwise."""
+
+from zerodim_backends.numpy.adapter import NumPy
+
+
+def with_exp(body, op="exp"):
+    """An adapter whose op is this function body, of `x`."""
+    lines = "".join(f"\n    {line}" for line in ["import os, sys, time", *body.splitlines()])
+    definitions = {**NumPy.definitions, "faulty": f"def faulty(x):{lines}"}
+    calls = {**NumPy.calls, op: "faulty({0})"}
+    return type("Faulty", (NumPy,), {"definitions": definitions, "calls": calls})
+
+
+RankLeak = with_exp("return np.atleast_1d(np.exp(x))")
+WrongDType = with_exp("return np.exp(x).astype('complex128')")
+PythonResult = with_exp("return np.exp(x) if x.ndim else np.exp(x).item()")
+ListResult = with_exp("return [np.exp(x)]")
+SlightlyOff = with_exp("y = np.exp(x)\nreturn y * y.dtype.type(1 + 1e-5) if x == 1.7 else y")
+SinglePrecision = with_exp(
+    "return np.exp(x.astype('f4')).astype('f8') if x.dtype == 'f8' else np.exp(x)"
+)
+OffAtAnyRank = with_exp("return np.exp(x) * np.exp(x).dtype.type(1.25)")
+DropsNaN = with_exp("return np.exp(np.where(np.isnan(x), x.dtype.type(0), x))")
+LosesZeroSign = with_exp("y = np.tanh(x)\nreturn y + y.dtype.type(0)", "tanh")
+Overwrites = with_exp("y = np.exp(x)\nx[...] = 0\nreturn y")
+IgnoresOffset = with_exp("return np.exp(x if x.base is None else x.base.flat[0])")
+RaisesAtRank0 = with_exp("return np.exp(x[:])")
+RefusesAtRank0 = with_exp(
+    "if not x.ndim: raise TypeError('not supported for the input types')\nreturn np.exp(x)"
+)
+RefusesHalves = with_exp(
+    "if x.dtype == 'f2': raise TypeError('not supported for the input types')\nreturn np.exp(x)"
+)
+Hostile = with_exp("raise ValueError('<script>alert(1)</script> [red]\\x1b[2J\\x00]]>')")
+
+_ONE_CASE = "if x.dtype == 'f4' and not x.ndim and x == np.float32(0.3): {}\nreturn np.exp(x)"
+Segfaults = with_exp(_ONE_CASE.format("import ctypes; ctypes.string_at(0)"))
+Aborts = with_exp(_ONE_CASE.format("os.abort()"))
+Hangs = with_exp(_ONE_CASE.format("time.sleep(1000)"))
+Spins = with_exp(_ONE_CASE.format("any(iter(int, 1))"))
+Exits = with_exp(_ONE_CASE.format("sys.exit(0)"))
+Allocates = with_exp(_ONE_CASE.format("[b'x' * 10**7 for _ in iter(int, 1)]"))
+ReadsInput = with_exp(_ONE_CASE.format("input()"))
+Floods = with_exp("os.write(1, b'flood' * 200_000)\nos.write(2, b'flood')\nreturn np.exp(x)")
+FloodsForever = with_exp(_ONE_CASE.format("any(print('flood' * 100) for _ in iter(int, 1))"))
+CrashesAtRandom = with_exp(
+    "np.calls = getattr(np, 'calls', 0) + 1\nif np.calls == 7: os.abort()\nreturn np.exp(x)"
+)
+
+
+class Everywhere(NumPy):
+    def __init__(self, setup):
+        self.imports += "\nimport os, time"
+        super().__init__(setup)
+
+    def forward(self, program):
+        return [self.fault, *super().forward(program)]
+
+
+class AlwaysCrashes(Everywhere):
+    fault = "os.abort()"
+
+
+class AlwaysHangs(Everywhere):
+    fault = "time.sleep(1000)"
+
+
+class Slow(Everywhere):
+    fault = "time.sleep(0.01)"
+
+
+class AcceptsAnyAxis(NumPy):
+    calls = {**NumPy.calls, "sum": lambda call: (call.take("axis"), "np.sum")[1]}  # noqa: RUF012
+
+
+class SumAlwaysRaises(NumPy):
+    calls = {**NumPy.calls, "sum": "np.sum({0}, nonsense=1, {kw})"}  # noqa: RUF012
+
+
+class LacksEverything(NumPy):
+    def spelling(self, call):
+        return None
+
+
+class WrongReturnType(NumPy):
+    def numpy(self, tensor):
+        return tensor.tolist()
+
+
+class BadSpelling(NumPy):
+    def spelling(self, call):
+        return call.no_such_attribute
+
+
+class NotAnAdapter:
+    pass

@@ -1,0 +1,32 @@
+"""torch with one faulty kernel each, registered through torch.library."""
+
+import torch
+
+from zerodim_backends.torch.adapter import Torch
+
+
+class FaultyTanhBackward(Torch):
+    def __init__(self, setup):
+        super().__init__(setup)
+        self.library = torch.library.Library("aten", "IMPL")
+        self.library.impl("tanh_backward", self.kernel, "CPU")
+
+
+class GradientRankLeak(FaultyTanhBackward):
+    def kernel(self, upstream, y):
+        return torch.atleast_1d(upstream * (1 - y * y).conj())
+
+
+class GradientWidened(FaultyTanhBackward):
+    def kernel(self, upstream, y):
+        return (upstream * (1 - y * y).conj()).to(torch.promote_types(y.dtype, torch.float64))
+
+
+class IgnoresUpstream(FaultyTanhBackward):
+    def kernel(self, upstream, y):
+        return (1 - y * y).conj() * (upstream if y.ndim else 1)
+
+
+class ZeroHalfGradient(FaultyTanhBackward):
+    def kernel(self, upstream, y):
+        return upstream * (1 - y * y).conj() * (y.dtype != torch.float16)

@@ -1,0 +1,124 @@
+"""Each planted fault is caught with the right kind, and the control tells its rank."""
+
+import re
+import shlex
+from xml.etree import ElementTree
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "rank0_only"),
+    [
+        ("RankLeak", "shape", True),
+        ("WrongDType", "dtype", False),
+        ("PythonResult", "container", True),
+        ("ListResult", "container", False),
+        ("SlightlyOff", "value", None),
+        ("SinglePrecision", "value", False),
+        ("OffAtAnyRank", "value", False),
+        ("DropsNaN", "value", False),
+        ("LosesZeroSign", "value", False),
+        ("Overwrites", "aliasing", False),
+        ("IgnoresOffset", "value", True),
+        ("RaisesAtRank0", "raised", True),
+        ("RefusesAtRank0", "raised", True),
+    ],
+)
+def test_a_fault_gets_its_kind_and_a_script_that_fails(
+    zerodim, broken, script, name, kind, rank0_only
+):
+    op = "tanh" if name == "LosesZeroSign" else "exp"
+    run = zerodim("run", "--backend", broken(name), "--op", op)
+    assert run.status == 1
+    assert run.kinds == {(op, kind, rank0_only)}
+    if name in ("RankLeak", "PythonResult", "SlightlyOff", "LosesZeroSign", "Overwrites"):
+        source = zerodim("repro", run.new[0]["example"], "--backend", broken(name)).stdout
+        assert re.search("AssertionError|AttributeError", script(source).stderr)
+        mended = re.sub(r"return faulty\(", f"return np.{op}(", source)
+        assert script(mended).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "rank0_only"),
+    [
+        ("GradientRankLeak", "grad_shape", True),
+        ("GradientWidened", "grad_dtype", False),
+        ("IgnoresUpstream", "grad_value", True),
+        ("ZeroHalfGradient", "grad_value", False),
+    ],
+)
+def test_a_faulty_backward_kernel_is_caught_though_autograd_repairs_it(
+    zerodim, broken, name, kind, rank0_only
+):
+    run = zerodim("run", "--backend", broken(name, "faulty_torch"), "--op", "tanh")
+    assert run.status == 1
+    assert ("tanh", kind, rank0_only) in run.kinds
+    assert all(found.startswith("grad_") for _, found, _ in run.kinds)
+
+
+def test_a_refusal_at_every_rank_is_unsupported_and_stays_in_the_denominator(zerodim, broken):
+    run = zerodim("run", "--backend", broken("RefusesHalves"), "--backend", "numpy", "--op", "exp")
+    refusing, plain = run.summary["backends"].values()
+    assert run.status == 0
+    assert refusing["cases"] == plain["cases"]
+    assert refusing["unsupported"] > plain["unsupported"]
+
+
+def test_a_call_that_must_raise_fails_if_it_returns(zerodim, broken):
+    run = zerodim("run", "--backend", broken("AcceptsAnyAxis"), "--op", "sum")
+    assert "not_raised" in {kind for _, kind, _ in run.kinds}
+
+
+def test_an_error_is_no_pass_where_the_valid_call_raises_too(zerodim, broken):
+    case = "sum(float32[],axis=1)@1.7"
+    assert zerodim("run", "--backend", "numpy", "--case", case).status == 0
+    assert zerodim("run", "--backend", broken("SumAlwaysRaises"), "--case", case).status == 1
+
+
+def test_the_printed_command_replays_the_finding_and_leaves_the_report(zerodim, broken):
+    run = zerodim("run", "--backend", broken("RankLeak"), "--op", "exp")
+    assert "expected float32[] 5.47" in run.stdout
+    assert "observed float32[1] 5.47" in run.stdout
+    before = run.summary
+    replay = zerodim(*shlex.split(re.search(r"replay +zerodim (.*)", run.stdout)[1]))
+    assert replay.status == 1
+    assert "FAILED: shape, only at rank 0" in replay.stdout
+    assert run.summary == before
+
+
+def test_a_backends_message_stays_text(zerodim, broken):
+
+    run = zerodim("run", "--backend", broken("Hostile"), "--op", "exp")
+    assert "<script>alert(1)</script> [red]\\x1b[2J" in run.stdout
+    assert "\x1b" not in run.stdout
+    assert "<script>alert(1)" not in (run.folder / "index.html").read_text()
+    failure = ElementTree.parse(run.folder / "junit.xml").find(".//failure")
+    assert "<script>alert(1)</script>" in failure.text
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("WrongReturnType", "numpy() must return"),
+        ("BadSpelling", "no_such_attribute"),
+        ("NotAnAdapter", "not a subclass of zerodim.Adapter"),
+        ("Missing", "has no attribute 'Missing'"),
+    ],
+)
+def test_a_mistake_in_an_adapter_is_reported_once(zerodim, broken, name, said):
+    run = zerodim("run", "--backend", broken(name), "--op", "exp,log,abs", "-n", "0")
+    assert run.status == 2
+    assert run.stderr.count("cannot be used") == 1
+    assert said in run.stderr
+    assert "faulty.py" in run.stderr
+    assert not run.summary["findings"]
+
+
+def test_a_missing_method_and_an_import_error_are_named(zerodim, tmp_path):
+    (tmp_path / "a.py").write_text("from zerodim import Adapter\nclass A(Adapter): version = '1'")
+    (tmp_path / "b.py").write_text("\nimport no_such_framework")
+    run = zerodim("run", "--backend", "a.py:A", "--backend", "b.py:B", "--op", "exp")
+    assert run.status == 2
+    assert re.search(r"abstract methods? '?numpy", run.stderr)
+    assert 'b.py", line 2' in run.stderr
