@@ -108,7 +108,7 @@ def test_a_damaged_file_is_read_or_refused_and_nothing_else(data):
 
 
 def test_the_daily_loop(zerodim, tmp_path):
-    """Run, accept, explain, break something else, mend: the file follows, and keeps what we wrote."""
+    """Run, accept, explain, break more, mend: the file follows, and keeps what we wrote."""
 
     def run_with(**calls):
         (tmp_path / "mine.py").write_text(

@@ -139,7 +139,8 @@ class Runner:
                 key = _problem(self.adapter, error, own_call)
                 if row == 0 and not self._has_numbers and (key.refusal or key.kind is None):
                     # A kernel that is missing is missing for all values.
-                    return [Observation(list(range(len(self.block))), key)]
+                    every = list(range(len(self.block)))
+                    return [Observation(every, key, trace=self.adapter.trace())]
             if (group := groups.get(key)) is None:
                 group = groups[key] = ([], [])
             group[0].append(row)

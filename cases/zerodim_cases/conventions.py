@@ -35,6 +35,7 @@ class Allowance(NamedTuple):
     source: str
     ulps: float = 0  # replaces the budget where it is larger
     floor: float = 0  # an absolute error of this many eps is accepted
+    computed_in: DType | None = None  # whose ULP and eps are meant, if not the result's
 
 
 class Dialect:

@@ -52,7 +52,8 @@ def _budget(exact: Exact, dtype: DType, ulps: float, floor: Array | float) -> Bu
     dialect = exact.profile.dialect
     for allowance in dialect.allowances:
         if exact.op.name in allowance.ops:
-            ulps, floor = max(ulps, allowance.ulps), floor + allowance.floor * dtype.eps
+            eps = (allowance.computed_in or dtype).eps
+            ulps, floor = max(ulps, allowance.ulps * eps / dtype.eps), floor + allowance.floor * eps
     return Budget(ulps, floor, flushes=dtype in dialect.flushes)
 
 

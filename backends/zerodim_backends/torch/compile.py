@@ -106,6 +106,9 @@ class Compile(Torch):
         if not probe(torch.zeros(1)):
             raise UsageError("torch.compile is switched off here, so calls would run eagerly.")
 
+    def explain(self, error: Exception) -> str:
+        return super().explain(error).partition("Set TORCHDYNAMO_VERBOSE")[0].strip()
+
     def profile(self) -> Profile:
         return dataclasses.replace(
             super().profile(), cases=CaseSet.GRAPH, compiles_together=True, slowness=24
