@@ -47,7 +47,10 @@ def scale(x, scale, bias, bias_after_scale):
     return x * scale + bias if bias_after_scale else (x + bias) * scale
 
 
-SAME_NAME = "acos acosh asin asinh atan atanh cos cosh sin sinh tan expm1 log10 log1p erf erfc erfinv ceil floor sign conj frexp"
+SAME_NAME = (
+    "acos acosh asin asinh atan atanh cos cosh sin sinh tan"
+    " expm1 log10 log1p erf erfc erfinv ceil floor sign conj frexp"
+)
 
 FORMULAS = {
     **{name: getattr(mp, name) for name in SAME_NAME.split()},

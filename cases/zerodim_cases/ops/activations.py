@@ -159,5 +159,12 @@ OPS = (
         accuracy=Accuracy(cancels=_size, gradient_cancels=1, textbook=True),
         **OPEN_AT_MINUS_INFINITY,
     ),
-    Op("glu", "activation", on((), axis=Each(OMIT, 0, 1)), defaults={"axis": -1}, shape=_glu_shape),
+    Op(
+        "glu",
+        "activation",
+        # No 0-D call is valid. The vector shows that the refusals are about the rank.
+        layouts=(*on((), axis=Each(OMIT, 0, 1)), *on((2,))),
+        defaults={"axis": -1},
+        shape=_glu_shape,
+    ),
 )

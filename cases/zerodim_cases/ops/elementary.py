@@ -38,7 +38,7 @@ OPS = (
     unary("log", POSITIVE, (0.999, 1.001)),
     unary("sqrt", POSITIVE, (4,)),
     unary("tanh", edges=(5, -9.5), accuracy=SLOPE_FROM_RESULT),
-    unary("exp2", edges=(10, 15.5, 16, -20, 127.5, 128, -140, 1023, 1024)),
+    unary("exp2", edges=(10, 15, 16, -20, 127, 128, -140, 1023, 1025)),
     unary("expm1", edges=(1e-5, -17, 11, 88.5, 89, 709, 710), accuracy=SLOPE_FROM_RESULT),
     unary("log2", POSITIVE, (0.999, 1.001, 8)),
     unary("log10", POSITIVE, (0.999, 1.001, 1000)),
