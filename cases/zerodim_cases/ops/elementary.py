@@ -23,6 +23,8 @@ NEAR_QUARTER_TURNS = (1.5707963, 3.1415927, 1000)
 SLOPE_FROM_RESULT = Accuracy(zeros=Zeros.SIGNED, gradient_cancels=1)
 # The slope is (cos(pi x) - sinc(x)) / x, and rounding pi x moves the value by up to one eps.
 SINC = Accuracy(cancels=1, gradient_cancels=lambda attrs, x: np.reciprocal(x), textbook=True)
+# The slope of z / |z| is a difference of two terms of size 1 / |z|.
+SIGN = Accuracy(exact=True, gradient_cancels=lambda attrs, z: np.iscomplexobj(z) / z)
 
 OPS = (
     unary(
@@ -59,11 +61,11 @@ OPS = (
     unary("acosh", (1.05, 9), (0.999, 1.001), aliases=("arccosh",)),
     unary("atanh", UNIT, NEAR_ONE, aliases=("arctanh",)),
     unary("sinc", edges=(0.5, 2), accuracy=SINC, **OPEN_AT_INFINITIES),
-    real_only("deg2rad", edges=(180,), aliases=("radians",)),
-    real_only("rad2deg", aliases=("degrees",)),
+    real_only("deg2rad", edges=(180,), accuracy=FORMULA, aliases=("radians",)),
+    real_only("rad2deg", accuracy=FORMULA, aliases=("degrees",)),
     real_only("erf", edges=(3.5, -6)),
     real_only("erfc", edges=(3.5, -6, 9, 26)),
-    real_only("erfinv", UNIT, NEAR_ONE),
+    real_only("erfinv", UNIT, NEAR_ONE, accuracy=FORMULA),
     real_only(
         "logit",
         (0.01, 0.99),
@@ -75,6 +77,6 @@ OPS = (
     same_dtype("square", accuracy=ROUNDED),
     same_dtype("negative", accuracy=EXACT, operator="-{0}", aliases=("neg",)),
     same_dtype("positive", accuracy=EXACT, operator="+{0}"),
-    same_dtype("sign", accuracy=Accuracy(exact=True)),
-    same_dtype("sgn", accuracy=Accuracy(exact=True)),
+    same_dtype("sign", accuracy=SIGN),
+    same_dtype("sgn", accuracy=SIGN),
 )

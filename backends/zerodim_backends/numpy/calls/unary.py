@@ -14,22 +14,23 @@ CALLS: dict[str, Spelling] = {
 STANCES = (
     ANGLE_OF_NEGATIVE_ZERO(
         "pi",
-        "numpy.angle: 'follows the convention of arctan2 when the magnitude of the argument is zero'.",
+        "numpy.angle: it 'follows the convention of arctan2 when the magnitude of the argument"
+        " is zero'.",
     ),
     SOFTPLUS_THRESHOLD("none", "scipy.special.softplus: 'softplus(x) = log(1 + exp(x))'."),
-    conventions.ALIASING(
-        "view",
-        "numpy.real and numpy.imag return ndarray.real and .imag, which can be assigned to.",
-        "real",
-    ),
+    conventions.ALIASING("view", "numpy.real: its example assigns to a through a.real.", "real"),
     promotion.INTEGER_TO_FLOAT(
         "open",
         "numpy.reciprocal: 'This function is not designed to work with integers.'",
         only="reciprocal",
     ),
     promotion.INTEGER_TO_FLOAT(
-        "float64",
-        "The ufuncs of scipy.special list their float64 loop first.",
-        only="erf erfc erfinv logit",
+        "float64", "These SciPy ufuncs list the loop 'd->d' first in .types.", "erf erfc logit"
+    ),
+    promotion.INTEGER_TO_FLOAT(
+        "float64", "numpy.sinc's source multiplies by the Python float pi first.", only="sinc"
+    ),
+    promotion.INTEGER_TO_FLOAT(
+        "narrowest-from-32", "scipy.special.erfinv.types is 'f->f', 'd->d'.", only="erfinv"
     ),
 )

@@ -1,12 +1,23 @@
 """Paddle's ops of one operand."""
 
-from zerodim_backends.spelling import Spelling
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.spelling import Call, Spelling
+from zerodim_cases.dtypes import FLOAT32, FLOAT64
 from zerodim_cases.ops.rounding import EXPONENT_DTYPE
 
+
+def _nan_to_num(call: Call) -> str:
+    # It refuses other dtypes by an assertion that has no message to recognise.
+    if call.signature.operands[0].dtype not in (FLOAT32, FLOAT64):
+        raise Unsupported("it is documented for float32 and float64 only")
+    return "paddle.nan_to_num"
+
+
 CALLS: dict[str, Spelling] = {
+    "nan_to_num": _nan_to_num,
     "round_decimals": "paddle.round",
     # It overwrites its operand, so it gets a copy.
-    "increment": "paddle.increment({0}.clone(), {kw})",
+    "increment": "paddle.increment({0}.clone(), {value})",
     "rrelu": "F.rrelu({0}, training=False, {kw})",
     # Its default slope is 1/6 to seven digits only.
     "hardsigmoid": "F.hardsigmoid({0}, slope=1 / 6, {kw})",
@@ -14,5 +25,10 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
-    EXPONENT_DTYPE("floating", "paddle.frexp: the exponent's 'shape and data type' are the input's."),
+    EXPONENT_DTYPE("floating", "paddle.frexp: the exponent has the input's 'shape and data type'."),
+)
+
+REFUSALS = (
+    r"The data type of input must be one of .*, but got",
+    r"The lower and upper values must be float type",
 )

@@ -16,7 +16,13 @@ CALLS: dict[str, Spelling] = {
 STANCES = (
     conventions.ALIASING(
         "view",
-        "torch.real and torch.imag: the result and the operand 'share the same underlying storage'.",
+        "torch.real, torch.imag: the result and the operand 'share the same underlying storage'.",
         "real imag",
     ),
+)
+
+REFUSALS = (
+    r"is not implemented for tensors with non-complex dtypes",
+    r"does not support automatic differentiation for outputs with complex dtype",
+    r"torch.sign is not intended to support complex numbers",
 )
