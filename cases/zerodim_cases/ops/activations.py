@@ -41,6 +41,11 @@ def _size(attrs: dict[str, Any], x: Array) -> Array:
     return x
 
 
+def _gate_terms(attrs: dict[str, Any], x: Array) -> Array:
+    """The slope of a gate that nears 1 cancels, and is multiplied by x until the gate is 1."""
+    return np.asarray(np.clip(x, 1, 40))
+
+
 def _gelu_terms(attrs: dict[str, Any], x: Array) -> Array:
     return np.asarray(np.minimum(abs(x), 8))
 
@@ -149,9 +154,18 @@ OPS = (
     unary("log_sigmoid", edges=(17, -17), aliases=("logsigmoid", "log_expit")),
     unary("softsign", accuracy=SATURATES, aliases=("soft_sign",), **OPEN_AT_INFINITIES),
     unary(
-        "silu", edges=(9.5, -17), accuracy=SATURATES, aliases=("swish",), **OPEN_AT_MINUS_INFINITY
+        "silu",
+        edges=(9.5, -17),
+        accuracy=Accuracy(gradient_cancels=_gate_terms),
+        aliases=("swish",),
+        **OPEN_AT_MINUS_INFINITY,
     ),
-    unary("mish", edges=(9.5, -17), accuracy=SATURATES, **OPEN_AT_MINUS_INFINITY),
+    unary(
+        "mish",
+        edges=(9.5, -17),
+        accuracy=Accuracy(gradient_cancels=_gate_terms),
+        **OPEN_AT_MINUS_INFINITY,
+    ),
     tuned(
         "squareplus",
         {"b": 4.0},

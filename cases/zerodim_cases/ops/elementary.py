@@ -55,8 +55,8 @@ OPS = (
     unary("acos", UNIT, NEAR_ONE, aliases=("arccos",)),
     unary("atan", aliases=("arctan",)),
     # These stay finite a little past the point where exp overflows.
-    unary("sinh", edges=(11.5, 89, -89, 709.9)),
-    unary("cosh", edges=(11.5, 89, -89, 709.9)),
+    unary("sinh", edges=(11.5, 89, -89, 710)),
+    unary("cosh", edges=(11.5, 89, -89, 710)),
     unary("asinh", aliases=("arcsinh",)),
     unary("acosh", (1.05, 9), (0.999, 1.001), aliases=("arccosh",)),
     unary("atanh", UNIT, NEAR_ONE, aliases=("arctanh",)),

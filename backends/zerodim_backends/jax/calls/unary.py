@@ -1,6 +1,7 @@
 """JAX's ops of one operand."""
 
 from zerodim_backends.spelling import Spelling
+from zerodim_cases import promotion
 from zerodim_cases.ops.activations import SOFTPLUS_THRESHOLD
 from zerodim_cases.ops.complex_parts import ANGLE_OF_NEGATIVE_ZERO
 
@@ -13,6 +14,9 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
+    promotion.INTEGER_TO_FLOAT(
+        "float64", "jax.numpy.angle's source converts integers to default_float_dtype().", "angle"
+    ),
     ANGLE_OF_NEGATIVE_ZERO(
         "pi", "jax.numpy.angle's source: it is lax.atan2(im, re) for real numbers too."
     ),
