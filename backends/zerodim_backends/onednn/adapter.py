@@ -5,14 +5,28 @@ import dataclasses
 from zerodim_backends.adapter import Profile, Setup
 from zerodim_backends.miniframework.adapter import GlueAdapter
 from zerodim_backends.onednn.glue import DnnlGlue
+from zerodim_cases.conventions import Allowance, Dialect
+from zerodim_cases.dtypes import BFLOAT16, FLOAT32
 
 _OPENING = """from zerodim_backends.onednn.glue import DnnlGlue
 
 device = DnnlGlue()"""
 
+_APPROXIMATIONS = Allowance(
+    ("log", "log_sigmoid", "log_softmax", "softplus", "elu", "gelu", "mish"),
+    "benchdnn, oneDNN's own test (tests/benchdnn/eltwise/eltwise.cpp), accepts an error of 4e-6,"
+    " or 4e-5 for 'complex algorithms', and takes it as absolute where the formula cancels.",
+    ulps=32,
+    floor=64,
+    computed_in=FLOAT32,
+)
+
 
 class OneDNN(GlueAdapter):
     glue: DnnlGlue
+    # oneDNN's guide to data types: "low-precision datatype acceleration ignores floating-point
+    # environment and will flush denormal outputs to zero".
+    dialect = Dialect(flushes=[BFLOAT16], allowances=[_APPROXIMATIONS])
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, _OPENING)

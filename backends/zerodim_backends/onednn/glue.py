@@ -70,6 +70,8 @@ class DnnlGlue(Glue):
     def binary_gradient(
         self, kernel: str, position: int, a: Tensor, b: Tensor, dy: Tensor
     ) -> Tensor:
+        if kernel not in _BINARY_GRADIENTS:
+            raise NotImplementedError(f"oneDNN has no primitive for {kernel}")
         gradient: Tensor = _BINARY_GRADIENTS[kernel][position](*map(self._wide, (a, b, dy)))
         return gradient
 

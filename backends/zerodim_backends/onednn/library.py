@@ -5,9 +5,9 @@ from typing import Any
 
 from zerodim_backends.miniframework.memory import POISON, Region, holds
 from zerodim_backends.observation import Defect
-from zerodim_backends.onednn.binding import DATA_TYPES, Dnnl, Primitive
+from zerodim_backends.onednn.binding import DATA_TYPES, Dnnl, DnnlError, Primitive
 from zerodim_backends.onednn.primitives import PLANS
-from zerodim_cases.dtypes import BOOL, Array, DType
+from zerodim_cases.dtypes import BOOL, FLOAT32, Array, DType
 from zerodim_cases.verdicts import Kind
 
 # As bytes, two truths would add up to 2. These kernels keep to 0 and 1.
@@ -37,6 +37,11 @@ class Primitives:
         self.ran: dict[str, None] = {}  # kernels with their implementations, in order
         self._made: dict[object, Primitive] = {}
 
+    def _create(self, kernel: str, regions: list[Region], params: tuple[Any, ...]) -> Primitive:
+        descriptors = [self.dnnl.describe(region) for region in regions]
+        descriptor, roles = PLANS[kernel](self.dnnl, *descriptors, *params)
+        return Primitive(self.dnnl, descriptor, dict(zip(roles, descriptors, strict=True)))
+
     def _primitive(self, kernel: str, regions: list[Region], params: tuple[Any, ...]) -> Primitive:
         # By their text, parameters of -0 and 0 differ and NaN equals itself.
         key = (kernel, repr(params), *(region[2:] for region in regions))
@@ -45,10 +50,12 @@ class Primitives:
                 raise NotImplementedError(f"oneDNN has no primitive for {kernel}")
             if regions[0].dtype is BOOL and kernel not in _TAKE_BOOL:
                 raise NotImplementedError(f"oneDNN has no {kernel} of booleans")
-            descriptors = [self.dnnl.describe(region) for region in regions]
-            descriptor, roles = PLANS[kernel](self.dnnl, *descriptors, *params)
-            arguments = dict(zip(roles, descriptors, strict=True))
-            self._made[key] = Primitive(self.dnnl, descriptor, arguments)
+            try:
+                self._made[key] = self._create(kernel, regions, params)
+            except DnnlError as error:
+                # "Invalid arguments" is about the dtype only if float32 is taken in its place.
+                self._create(kernel, [each._replace(dtype=FLOAT32) for each in regions], params)
+                raise NotImplementedError(f"{error} for {regions[0].dtype}") from None
         return self._made[key]
 
     def run(

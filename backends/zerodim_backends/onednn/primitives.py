@@ -42,7 +42,6 @@ _ELTWISE_KERNELS: dict[str, Callable[..., tuple[str, float, float]]] = {
     "exp": lambda: ("exp", 0, 0),
     "log": lambda: ("log", 0, 0),
     "sqrt": lambda: ("sqrt", 0, 0),
-    "rsqrt": lambda: ("pow", 1, -0.5),
     "reciprocal": lambda: ("pow", 1, -1),
     "tanh": lambda: ("tanh", 0, 0),
     "sigmoid": lambda: ("logistic", 0, 0),
