@@ -1,0 +1,84 @@
+import ctypes.util
+import importlib.util
+from pathlib import Path
+
+import pytest
+
+from zerodim_backends import registry
+from zerodim_backends.adapter import Setup
+from zerodim_backends.miniframework import activations, lowering, reductions, tape
+from zerodim_backends.observation import Defect
+from zerodim_backends.onednn.adapter import OneDNN
+from zerodim_backends.onednn.binding import Dnnl, DnnlError
+from zerodim_cases.errors import UsageError
+from zerodim_cases.verdicts import Kind
+
+pytestmark = pytest.mark.skipif(not registry.is_installed("onednn"), reason="needs oneDNN")
+
+# One op for each primitive, and those whose known failures depend on the instruction set.
+SAMPLE = "subtract,gelu,log_softmax,prelu,vector_norm,dot,astype,add_n,reshape"
+
+
+@pytest.fixture
+def adapter():
+    return OneDNN(Setup())
+
+
+def newer_library():
+    paddle = importlib.util.find_spec("paddle")
+    path = paddle and Path(paddle.origin).parent / "libs" / "libdnnl.so.3"
+    if not path or not path.exists():
+        pytest.skip("needs the libdnnl of Paddle's wheel")
+    return str(path)
+
+
+@pytest.mark.parametrize(("isa", "newer"), [("DEFAULT", False), ("SSE41", False), ("AVX2", True)])
+def test_only_known_failures(zerodim, isa, newer):
+    env = {"ONEDNN_MAX_CPU_ISA": isa} | ({registry.DNNL_SETTING: newer_library()} if newer else {})
+    run = zerodim("run", "--backend", "onednn", "--op", SAMPLE, "-n", 0, env=env)
+    assert (run.status, run.new) == (0, [])
+    column = run.summary["backends"]["onednn"]
+    assert set(column["ops_run"]) == set(SAMPLE.split(","))
+    assert column["known"]
+    assert column["gradient_cases"]
+    assert not newer or column["version"] != "3.2.0"
+
+
+def test_trace_names_the_primitives_that_ran(adapter):
+    x = adapter.glue.tensor(-2, "float32")
+    tape.watch(x)
+    y = activations.leaky_relu(x, negative_slope=0.25)
+    [gradient] = tape.gradients([y], [x], [adapter.glue.tensor(3, "float32")])
+    assert (y.shape, y.tolist(), gradient.shape, gradient.tolist()) == ((), -0.5, (), 0.75)
+    forward, backward = adapter.trace().split(", ")
+    assert forward.startswith("leaky_relu (jit:")
+    assert backward.startswith("leaky_relu_grad (jit:")
+    assert adapter.trace() == ""
+
+
+def test_without_the_lowering_a_silent_no_op_is_a_memory_failure(adapter, monkeypatch):
+    x = adapter.glue.tensor(-2, "float32")
+    monkeypatch.setattr(lowering, "dims", lambda shape, rank=1: shape)
+    with pytest.raises(Defect, match="left its result unwritten") as caught:
+        activations.prelu(x, x)
+    assert caught.value.kind is Kind.MEMORY
+
+
+def test_a_result_that_equals_the_poison_is_no_failure(adapter):
+    assert (adapter.glue.tensor(160, "uint8") + 5).tolist() == 0xA5
+
+
+def test_invalid_arguments_is_a_refusal_only_for_a_dtype(adapter):
+    device = adapter.glue
+    with pytest.raises(NotImplementedError):
+        abs(device.tensor(3, "int32"))
+    x = device.tensor([3], "float32")
+    with pytest.raises(DnnlError, match="invalid arguments"):
+        device.launch("sum", [x], [device.new_result((1,), x.dtype)], (0,))
+    assert reductions.sum(x).tolist() == 3
+
+
+@pytest.mark.parametrize("path", ["/no/such/libdnnl.so.3", ctypes.util.find_library("m")])
+def test_a_wrong_library_is_a_usage_error(path):
+    with pytest.raises(UsageError, match="cannot be loaded as oneDNN"):
+        Dnnl(path)
