@@ -92,7 +92,7 @@ def multi_margin(x, k, p, margin, weight=(1, 1, 1)):
     return weight[k] * mp.fsum(max(0, margin - x[k] + v) ** p for v in np.delete(x, k)) / len(x)
 
 
-def cosine(x, y, axis=0, eps=0):
+def cosine(x, y, axis=0, eps=1e-300):
     x, y = (list(np.ravel(each)) for each in np.broadcast_arrays(x, y))
     return mp.fdot(x, y) / max(mp.norm(x), eps) / max(mp.norm(y), eps)
 
@@ -117,7 +117,7 @@ def standardize(x, axis, eps, **given):
 
 
 def accuracy(scores, labels, k):
-    return mean([label[0] in np.argsort(row)[-k:] for row, label in samples(scores, labels)])
+    return mean([int(label[0] in np.argsort(row)[-k:]) for row, label in samples(scores, labels)])
 
 
 def multinomial(weights, counts, total_count):

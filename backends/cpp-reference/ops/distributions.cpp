@@ -39,8 +39,10 @@ Lane log_shares(Xs weights) {
 }
 
 Tensor categorical_entropy(C call) {
-  const Lane logs = log_probabilities(categories(call));
-  return -dot(each(logs, exp), logs);
+  Xs logits = categories(call);
+  const Lane shifted = each(logits, [&](X x) { return x - constant(max(logits)); });
+  const Lane weights = each(shifted, exp);
+  return log(sum(weights)) - dot(weights, shifted) / sum(weights);
 }
 
 Tensor multinomial_log_prob(C call) {

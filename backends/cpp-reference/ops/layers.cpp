@@ -5,8 +5,13 @@
 namespace zd::networks {
 namespace {
 
+// The norm, but at least eps. That of one element is exact, so that x / |x| has no slope at all.
+Num length(Xs lane, Real p, C call) {
+  return maximum(lane.size() == 1 ? abs(lane[0]) : norm(lane, p), call.number("eps"));
+}
+
 Lane normalize(Xs lane, C call) {
-  const Num size = maximum(norm(lane, call.number("p").re()), call.number("eps"));
+  const Num size = length(lane, call.number("p").re(), call);
   return each(lane, [&](X x) { return x / size; });
 }
 
@@ -48,10 +53,7 @@ Tensor compare(C call, long axis, Num (*f)(Xs, Xs, C)) {
                 [&](Xs lane) { return f(lane, other, call); });
 }
 
-Num cosine(Xs a, Xs b, C call) {
-  const Num eps = call.number("eps");
-  return dot(a, b) / (maximum(norm(a, 2), eps) * maximum(norm(b, 2), eps));
-}
+Num cosine(Xs a, Xs b, C call) { return dot(a, b) / (length(a, 2, call) * length(b, 2, call)); }
 
 Tensor linear(C call) {
   const Tensor &x = call[0], &weight = call[1];

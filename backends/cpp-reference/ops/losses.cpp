@@ -96,6 +96,13 @@ Num negative_log_likelihood(Rows rows, C call) {
   return weight ? -weight * rows[0].at(rows[1][0].whole) : Num(0.0);
 }
 
+Lane log_probabilities(Xs logits) {
+  const Num top = constant(max(logits));
+  const Lane shifted = each(logits, [&](X x) { return x - top; });
+  const Num total = logsumexp(shifted);
+  return each(shifted, [&](X x) { return x - total; });
+}
+
 Num cross_entropy(Rows rows, C call) {
   std::vector<Lane> logs = rows;
   logs[0] = log_probabilities(rows[0]);
@@ -130,8 +137,10 @@ Num multilabel(Rows rows, C call) {
 }
 
 Num cosine_embedding(Rows rows, C call) {
-  const Num cosine = dot(rows[0], rows[1]) / sqrt(dot(rows[0], rows[0]) * dot(rows[1], rows[1]));
-  return rows[2][0] > 0 ? 1 - cosine : hinge(cosine - call.number("margin"));
+  const Num sizes = sqrt(dot(rows[0], rows[0]) * dot(rows[1], rows[1]));
+  const Num cosine = dot(rows[0], rows[1]) / (sizes ? sizes : Num(1));  // 0 for a zero vector
+  const Num loss = rows[2][0] > 0 ? 1 - cosine : hinge(cosine - call.number("margin"));
+  return sizes ? loss : singular(loss);
 }
 
 Num triplet(Rows rows, C call) {
@@ -150,7 +159,7 @@ const Family losses([] {
   loss("binary_cross_entropy", binary_cross_entropy, matched);
   loss("binary_cross_entropy_with_logits", logistic, matched);
   loss("sigmoid_focal_loss", focal, matched);
-  loss("soft_margin_loss", [](Xs xs, C) { return softplus(-xs[1] * xs[0]); }, matched);
+  loss("soft_margin_loss", [](Xs xs, C) { return softplus(-xs[1] * xs[0]); });
   loss("kl_div", kl_div);
   loss("poisson_nll_loss", poisson);
   loss("gaussian_nll_loss", gaussian, [](C call) {

@@ -27,11 +27,4 @@ inline Num distance(Xs a, Xs b, C call) {
   return norm(gaps, call.number("p").re());
 }
 
-inline Lane log_probabilities(Xs logits) {
-  const Num top = constant(max(logits));
-  const Lane shifted = each(logits, [&](X x) { return x - top; });
-  const Num total = logsumexp(shifted);
-  return each(shifted, [&](X x) { return x - total; });
-}
-
 }  // namespace zd::networks

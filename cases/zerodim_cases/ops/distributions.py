@@ -62,7 +62,9 @@ SCALAR = (
     Distribution("bernoulli", (CHANCE,), COIN, "entropy", within(0, 1, whole=True)),
     Distribution("beta", (POSITIVE, POSITIVE), CHANCE, "", within(0, 1)),
     Distribution("laplace", _SHIFTED, REAL, "entropy cdf"),
-    Distribution("lognormal", _SHIFTED, POSITIVE, "entropy", within(0, inf)),
+    Distribution(
+        "lognormal", (_inside((-1, 1), (0,)), POSITIVE), POSITIVE, "entropy", within(0, inf)
+    ),
     Distribution("gumbel", _SHIFTED, REAL, "entropy"),
     Distribution("cauchy", _SHIFTED, REAL, "entropy cdf"),
     # It counts the failures before the first success.
@@ -87,6 +89,9 @@ def _scalar_methods(d: Distribution) -> Iterator[Op]:
     further = {"log_prob": (d.point,), "cdf": (d.point,), "kl_divergence": d.parameters}
     for method in ("log_prob", *d.methods.split()):
         inputs = d.parameters + further.get(method, ())
+        if method == "entropy" and d.parameters == _SHIFTED:
+            # The location takes no part in it, and so has no gradient.
+            inputs = (REAL._replace(differentiable=False), POSITIVE)
         yield _method(f"{d.name}_{method}", _zero_dim_layouts(len(inputs)), *inputs)
     yield _method(
         f"{d.name}_sample",

@@ -7,7 +7,7 @@ from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, INT32, INT64, DType, Shape
 from zerodim_cases.op import KEEPDIMS, OMIT, ONE_AXIS, Each, Input, Op, Trait, on
-from zerodim_cases.ops.composite import composite
+from zerodim_cases.ops.composite import NORMALIZED, composite
 from zerodim_cases.query import Query, require
 
 LINEAR_WEIGHT = Convention(
@@ -25,8 +25,6 @@ ONE_HOT_DTYPE = Convention(
 ORDINARY = Input(special=False)
 POSITION = Input(values=(1, 0, 2), dtype=INT64)
 SCORES = Input(values=((0.1, 0.7, 0.2, 0.5, 0.2, 0.3), (0.6, 0.1, 0.3, 0.1, 0.3, 0.6)))
-# A quotient by a norm: its derivative is a difference of two terms, equal at rank 0.
-NORMALIZED = Accuracy(cancels=1, gradient_cancels=1, textbook=True)
 
 
 def _extent(value: int, dtype: DType = INT64) -> Input:
@@ -90,8 +88,8 @@ def _one_hot_dtype(q: Query) -> DType:
 def _interpolated(q: Query) -> Shape:
     require(len(q.shape) == 4, "the input must be a batch of images")
     if q.operands[1].keyword:
-        return (*q.shape[:2], *(int(extent * q.value(1)) for extent in q.shape[2:]))
-    return (*q.shape[:2], int(q.value(1)), int(q.value(2)))
+        return (*q.shape[:2], *(int(extent * q.value(1).item()) for extent in q.shape[2:]))
+    return (*q.shape[:2], q.value(1).item(), q.value(2).item())
 
 
 def _accuracy(q: Query) -> Shape:

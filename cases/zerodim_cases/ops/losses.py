@@ -8,13 +8,17 @@ from zerodim_cases.accuracy import TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import INT64, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Op, on
-from zerodim_cases.ops.composite import composite, largest
+from zerodim_cases.ops.composite import NORMALIZED, composite, largest
 from zerodim_cases.query import Query, require
 
 TARGET_SHAPE = Convention(
     "target-shape",
     "May an elementwise loss compare a 0-D operand with one of higher rank?",
-    {"broadcast": "Yes: the operands broadcast.", "same": "No: the call raises."},
+    {
+        "broadcast": "Yes: the operands broadcast.",
+        "to-input": "The target broadcasts to the input's shape, and a 0-D input raises.",
+        "same": "No: the call raises.",
+    },
 )
 UNBATCHED_LOSS = Convention(
     "unbatched-loss",
@@ -43,8 +47,11 @@ def _alike(q: Query) -> bool:
 
 
 def _broadcast(q: Query) -> Shape:
-    require(_alike(q) or q.side(TARGET_SHAPE) == "broadcast", "the shapes differ")
-    return _reduced(q, shapes.broadcast(q))
+    shape = shapes.broadcast(q)
+    if not _alike(q):
+        side = q.side(TARGET_SHAPE)
+        require(side == "broadcast" or (side, shape) == ("to-input", q.shape), "the shapes differ")
+    return _reduced(q, shape)
 
 
 def _matched(q: Query) -> Shape:
@@ -218,7 +225,7 @@ OPS = (
         (*_elementwise(3), *on((), (), (), margin=2.5, reduction=REDUCTIONS)),
         margin=0.0,
     ),
-    loss("soft_margin_loss", (ANY, SIGN), _elementwise(), _matched),
+    loss("soft_margin_loss", (ANY, SIGN), _elementwise()),
     loss(
         "cross_entropy",
         (ANY, CLASS),
@@ -255,7 +262,7 @@ OPS = (
         (ANY, ANY, SIGN),
         (*_samples("row", "row", "label"), *on((3,), (3,), (), margin=-0.5), *on((), (), ())),
         _with_last_axis(_labelled),
-        Accuracy(cancels=1, gradient_cancels=1, textbook=True),
+        NORMALIZED,
         margin=0.0,
     ),
     loss(

@@ -67,7 +67,9 @@ def _finite(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
 
 def _normal(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
     mean, deviation = (aligned(column, result) for column in columns)
-    return np.where(deviation == 0, result.astype(float) == mean, _finite(q, columns, result))
+    return np.where(
+        deviation == 0, result == mean.astype(result.dtype), _finite(q, columns, result)
+    )
 
 
 def _coin(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
@@ -104,7 +106,7 @@ def _picked(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
 
 def _picks(q: Query) -> Shape:
     require(q.shape, "the weights need an axis of categories")
-    return (int(q.value(1)),)
+    return (q.value(1).item(),)
 
 
 def _asked(default: Callable[[Query], DType]) -> Callable[[Query], DType]:

@@ -62,6 +62,6 @@ STANCES = (
     TARGET_SHAPE(
         "same",
         "Their docstrings: the label has the 'same shape as input'. The kernels check it.",
-        only="huber_loss smooth_l1_loss kl_div poisson_nll_loss",
+        only="huber_loss smooth_l1_loss kl_div poisson_nll_loss soft_margin_loss",
     ),
 )

@@ -47,6 +47,14 @@ STANCES = (
         "margin_ranking_loss's check: 'All input tensors should have same dimension'.",
         only="margin_ranking_loss",
     ),
+    TARGET_SHAPE(
+        "to-input",
+        "SoftMarginLoss: 'Output: ... same shape as the input'.",
+        only="soft_margin_loss",
+    ),
 )
 
-REFUSALS = (r"one_hot is only applicable to index tensor of type LongTensor",)
+REFUSALS = (
+    r"one_hot is only applicable to index tensor of type LongTensor",
+    r"inhomogeneous total_count is not supported",
+)
