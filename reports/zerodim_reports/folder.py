@@ -2,49 +2,108 @@
 
 import contextlib
 import gzip
-from collections.abc import Iterator
+import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import filelock
 
 from zerodim_cases.errors import UsageError
-from zerodim_reports import junit, page
-from zerodim_reports.records import MARK
-from zerodim_reports.store import RESULTS
+from zerodim_reports import diff, junit, markdown, page
+from zerodim_reports.merge import Merged
+from zerodim_reports.records import MARK, Header
+from zerodim_reports.store import RESULTS, Writer
 from zerodim_reports.summary import Summary
 
 PAGE = "index.html"
-_RENDERERS = {"summary.json": Summary.to_json, "junit.xml": junit.render, PAGE: page.render}
+_DIGESTS = {
+    "summary.json": Summary.to_json,
+    "summary.md": markdown.render,
+    "junit.xml": junit.render,
+}
+_FILES = (*_DIGESTS, PAGE, RESULTS)
 
 
 def _is_ours(path: Path) -> bool:
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             start = file.read1(512)
-    except (OSError, EOFError):
+    except (OSError, EOFError, zlib.error):
         return False
     return not start or MARK.encode() in start
 
 
-@contextlib.contextmanager
-def claim(folder: Path) -> Iterator[None]:
-    """Makes the folder ours alone, and clears the last report so that none of it looks current."""
-    paths = [folder / name for name in (RESULTS, *_RENDERERS)]
-    with contextlib.ExitStack() as stack:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(filelock.FileLock(folder / ".zerodim.lock", timeout=0))
-            if foreign := [path for path in paths if path.exists() and not _is_ours(path)]:
+class Folder:
+    """A report folder that is ours alone for as long as `stack` is open.
+
+    The last report is cleared at once, so that none of it looks current. But a folder that is one
+    of the `inputs` stays as it is until a complete report is ready to take its place.
+    """
+
+    def __init__(
+        self, path: Path, stack: contextlib.ExitStack, inputs: Sequence[Path] = ()
+    ) -> None:
+        self.path = self._draft = path
+        self._stack = stack
+        self.written = False
+        with self.writing():
+            path.mkdir(parents=True, exist_ok=True)
+            try:
+                stack.enter_context(filelock.FileLock(path / ".zerodim.lock", timeout=0))
+            except filelock.Timeout:
+                raise UsageError(
+                    f"Another run is writing to {path}. Choose another --out."
+                ) from None
+            present = [path / name for name in _FILES if (path / name).exists()]
+            if foreign := [file for file in present if not _is_ours(file)]:
                 raise UsageError(f"{foreign[0]} was not written by zerodim. Choose another --out.")
-            for path in paths:
-                path.unlink(missing_ok=True)
-        except filelock.Timeout:
-            raise UsageError(f"Another run is writing to {folder}. Choose another --out.") from None
+            if any(each.exists() and each.samefile(path) for each in inputs):
+                draft = tempfile.TemporaryDirectory(prefix=".zerodim-", dir=path)
+                self._draft = Path(stack.enter_context(draft))
+            else:
+                for file in present:
+                    file.unlink()
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
-            raise UsageError(f"Cannot write to {folder}: {error}") from None
-        yield
+            raise UsageError(f"Cannot write to {self.path}: {error}") from None
 
+    def begin(self, header: Header) -> None:
+        with self.writing():
+            file = self._stack.enter_context((self._draft / RESULTS).open("w+b"))
+            self.writer = Writer(file, header)
 
-def render(folder: Path, summary: Summary) -> None:
-    for name, renderer in _RENDERERS.items():
-        (folder / name).write_text(renderer(summary), encoding="utf-8")
+    def finish(self, summary: Summary, baseline: Merged | None = None) -> None:
+        """Closes the results, compares them with the baseline, and renders them."""
+        with self.writing():
+            self.writer.close(tuple(summary.problems))
+            if baseline:
+                ops = set(summary.families)
+                summary.set_diff(diff.compare(baseline, summary.columns, ops, self.writer.results))
+            if self._draft != self.path and summary.exit_status == 2:
+                summary.problems.append(f"{self.path} is an input too, and was left as it was.")
+                return
+            rendered = {name: render(summary) for name, render in _DIGESTS.items()}
+            rendered[PAGE] = page.render(summary, self.writer.results)
+            for name, text in rendered.items():
+                (self._draft / name).write_text(text, encoding="utf-8")
+            for name in _FILES if self._draft != self.path else ():
+                (self._draft / name).replace(self.path / name)
+            self.written = True
+
+    def fill(self, merged: Merged, baseline: Merged | None = None) -> Summary:
+        """Writes the report on stored results."""
+        summary = Summary(merged.header)
+        summary.problems += [*merged.problems, *merged.gaps]
+        self.begin(merged.header)
+        with self.writing():
+            for op in merged.header.ops:
+                for result in merged.results(op).values():
+                    summary.add(result)
+                    self.writer.add(result)
+        self.finish(summary, baseline)
+        return summary

@@ -14,7 +14,9 @@ def render(summary: Summary) -> str:
     failures: dict[tuple[str, str], list[str]] = {}
     for finding in summary.new:
         lines = [text.headline(finding), *text.details(finding, summary.replay(finding))]
-        failures.setdefault((finding.backend, finding.op), []).extend(lines)
+        failures.setdefault((finding.column.title, finding.op), []).extend(lines)
+    for change in summary.diff.regressions if summary.diff else ():
+        failures.setdefault((change.column.title, change.op), []).extend(text.change_lines(change))
     for name, backend in summary.backends.items():
         suite = ElementTree.SubElement(root, "testsuite", name=printable(name))
         for op, tally in sorted(backend.ops.items()):
@@ -23,7 +25,7 @@ def render(summary: Summary) -> str:
                 ElementTree.SubElement(case, "failure", message=lines[0]).text = "\n".join(lines)
             elif tally.statuses[Status.UNSUPPORTED] == tally.cases:
                 ElementTree.SubElement(case, "skipped", message="unsupported")
-    problems = summary.problems or ["No case was executed."] * (not summary.executed)
+    problems = summary.shortfalls
     if problems or summary.stale:
         suite = ElementTree.SubElement(root, "testsuite", name="zerodim")
         for problem in problems:

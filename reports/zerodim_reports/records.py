@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 
 import msgspec
 import numpy as np
@@ -142,6 +143,12 @@ class Column(Record):
     def title(self) -> str:
         """What reports call the column. No two of a report have the same."""
         return self.label or self.name
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        """Sorts the columns of one backend, the oldest version first."""
+        numbers = [(len(digits), digits) for digits in re.findall(r"\d+", self.version)]
+        return numbers, self.version, self.device, self.environment
 
 
 class OpResult(Record, tag="op"):

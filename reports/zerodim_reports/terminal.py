@@ -1,7 +1,7 @@
 """What a run prints."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from rich.console import Console
@@ -10,7 +10,8 @@ from rich.table import Table
 
 from zerodim_cases.verdicts import Status
 from zerodim_reports import text
-from zerodim_reports.records import OpResult
+from zerodim_reports.diff import Diff
+from zerodim_reports.records import Column, OpResult
 from zerodim_reports.summary import Summary
 from zerodim_reports.text import printable
 
@@ -68,11 +69,8 @@ def score_table(summary: Summary) -> Table:
 
 def print_summary(summary: Summary, out: Console, findings: bool = True) -> None:
     out.print(score_table(summary))
-    for name, backend in summary.backends.items():
-        if backend.column.caveat:
-            out.print(printable(f"{name}: {backend.column.caveat}"), style="dim")
-    if left_out := summary.header.left_out:
-        out.print(f"Left out, as not installed: {', '.join(left_out)}", style="yellow")
+    for note in summary.notes:
+        out.print(printable(note), style="yellow")
     new = summary.new
     for finding in new[:_SHOWN_FINDINGS] if findings else ():
         out.print(f"\n{text.headline(finding)}", style="bold red")
@@ -81,23 +79,43 @@ def print_summary(summary: Summary, out: Console, findings: bool = True) -> None
         out.print(f"\n{len(new) - _SHOWN_FINDINGS} more new findings are in the report.")
     for entry in sorted(summary.stale):
         out.print(f"Stale known failure: {printable(entry)}", style="red")
-    known = len(summary.findings) - len(new)
-    out.print(f"\nLevel {summary.header.level}: {len(new)} new findings, {known} known.")
+    known = sum(finding.known for finding in summary.findings)
+    older = len(summary.findings) - len(new) - known
+    tally = f"{len(new)} new findings, {known} known" + f", {older} as in the baseline" * bool(
+        older
+    )
+    if summary.diff:
+        print_diff(summary.diff, summary.columns, out, _SHOWN_FINDINGS)
+    out.print(f"\nLevel {summary.header.level}: {tally}.")
+
+
+def print_diff(
+    diff: Diff, columns: Mapping[str, Column], out: Console, limit: int | None = None
+) -> None:
+    for change in diff.changes[:limit]:
+        head, *rest = text.change_lines(change)
+        out.print(f"\n{head}", style="bold red" if change.move.is_regression else "bold")
+        out.print("\n".join(rest))
+    if limit and len(diff.changes) > limit:
+        out.print(f"\n{len(diff.changes) - limit} more changes are in the report.")
+    out.print()
+    for title, old in diff.pairs.items():
+        new = columns[title]
+        out.print(printable(f"{old.name} {old.version} -> {new.name} {new.version}"))
+    for note in diff.notes:
+        out.print(printable(note), style="yellow")
+    out.print(text.diff_counts(diff))
+
+
+def print_errors(problems: Iterable[str], out: Console) -> None:
+    for problem in problems:
+        for line in problem.splitlines():
+            out.print(line if line.isprintable() else printable(line), style="bold red")
 
 
 def print_problems(summary: Summary, out: Console) -> None:
     """Why the run does not count as done."""
-    for problem in summary.problems:
-        for line in problem.splitlines():
-            out.print(line if line.isprintable() else printable(line), style="bold red")
-    if summary.skipped:
-        out.print(
-            f"Incomplete: {summary.skipped:,} cases count as failed without having run, after too"
-            " much time was lost on crashes and hangs. Mend those, or raise --timeout.",
-            style="bold red",
-        )
-    if not summary.problems and not summary.executed:
-        out.print("No case was executed: all that were selected are unsupported.", style="bold red")
+    print_errors(summary.shortfalls, out)
 
 
 def print_case(results: Iterable[OpResult], out: Console) -> None:

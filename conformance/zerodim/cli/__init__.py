@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from zerodim.cli import listing, running
+from zerodim.cli import listing, reporting, running
 from zerodim_cases.errors import UsageError
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(running.run)
+app.command()(reporting.report)
+app.command()(reporting.diff)
 app.command("list")(listing.list_)
 app.command()(running.repro)
 

@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from zerodim.cli.options import Backends, Faults, LevelName, Ops, Seed
+from zerodim.cli.reporting import DEFAULT_OUT, Baseline, ExitZero, conclude
 from zerodim_cases.errors import UsageError
-
-DEFAULT_OUT = Path("zerodim-report")
 
 
 def run(
@@ -40,11 +39,13 @@ def run(
     tx: Annotated[
         list[str] | None, Option(metavar="SPEC", help="A remote xdist worker; may be repeated.")
     ] = None,
+    baseline: Baseline = None,
+    exit_zero: ExitZero = False,
 ) -> None:
     """Run the cases on backends, and write a report."""
     from zerodim import settings
     from zerodim.plugin import sealed
-    from zerodim_reports import folder, terminal
+    from zerodim_reports import terminal
 
     plan = settings.plan(
         backends=backend or (),
@@ -57,19 +58,18 @@ def run(
         faults=fault or (),
         known=known or (),
     )
+    if plan.case and baseline:
+        raise UsageError("--case shows one case as it is now, and takes no --baseline.")
     # A replay must not replace the report that it was copied from.
     out = out or (None if plan.case else DEFAULT_OUT)
-    controller = sealed.run(plan, out, workers, tx or ())
+    controller = sealed.run(plan, out, workers, tx or (), baseline)
     summary, console = controller.summary, terminal.console()
     if plan.case:
         console.print(plan.case)
         terminal.print_case([controller.replayed[name] for name in summary.backends], console)
     elif summary.backends:
         terminal.print_summary(summary, console)
-    terminal.print_problems(summary, terminal.console(stderr=True))
-    if out and (out / folder.PAGE).exists():
-        console.print(f"Report: {(out / folder.PAGE).resolve()}")
-    raise Exit(summary.exit_status)
+    conclude(summary, controller.folder, exit_zero)
 
 
 def repro(

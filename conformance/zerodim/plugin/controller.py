@@ -1,6 +1,7 @@
 """The one process that gathers results, checks that none is missing, and writes the report."""
 
 import contextlib
+import platform
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,27 +14,38 @@ from zerodim.plan import Plan
 from zerodim.plugin import PLAN_KEY
 from zerodim.plugin.suite import PROBLEM, RESULT, Suite, node_id
 from zerodim_cases.errors import UsageError
-from zerodim_reports import folder, store, terminal
-from zerodim_reports.records import OpResult
+from zerodim_reports import folder, merge, store, terminal
+from zerodim_reports.records import Column, Header, OpResult
 from zerodim_reports.summary import Summary
 
-_DECODER = msgspec.json.Decoder(OpResult)
+
+def _header(plan: Plan) -> Header:
+    python = ".".join(platform.python_version_tuple()[:2])
+    return msgspec.structs.replace(
+        plan.header(),
+        modes=tuple(backend.name for backend in plan.backends if backend.inherits),
+        environment=f"Python {python} {platform.system()} {platform.machine()}",
+    )
 
 
 class Controller:
-    def __init__(self, plan: Plan, out: Path | None, stack: contextlib.ExitStack) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        out: Path | None,
+        stack: contextlib.ExitStack,
+        baseline: Path | None = None,
+    ) -> None:
         """Claims `out` for as long as `stack` is open. Raises UsageError if it cannot."""
-        self.plan, self.out = plan, out
-        self.summary = Summary(plan.header())
+        self.plan = plan
+        self.summary = Summary(_header(plan))
         self._missing = {node_id(*item) for item in plan.items}
         self._retried: set[str] = set()
-        self._writer: store.Writer | None = None
-        if out:
-            stack.enter_context(folder.claim(out))
-            try:
-                self._writer = store.Writer(out, self.summary.header)
-            except OSError as error:
-                raise UsageError(f"Cannot write to {out}: {error}") from None
+        self._found: dict[str, str] = {}  # for each backend, its version and device
+        self._baseline = merge.load_baseline(baseline, stack) if baseline else None
+        self.folder = folder.Folder(out, stack, [baseline] if baseline else []) if out else None
+        if self.folder:
+            self.folder.begin(self.summary.header)
 
     def on_result(self, result: OpResult) -> None:
         """Called for each result as it arrives."""
@@ -60,23 +72,31 @@ class Controller:
             return
         if encoded := attached.pop(RESULT, None):
             self._missing.remove(report.nodeid)
-            result = _DECODER.decode(encoded)
+            result = store.DECODER.decode(encoded)
             self.summary.add(result)
             self.on_result(result)
-            self._store(encoded)
+            self._check_uniform(result.backend)
+            self._store(result)
         elif PROBLEM in attached:
             self._missing.remove(report.nodeid)
             self.problem(attached[PROBLEM])
         elif report.failed:
             self.problem(f"{report.nodeid} could not be run:\n{report.longreprtext[-2000:]}")
 
-    def _store(self, encoded: bytes) -> None:
-        if self._writer:
+    def _check_uniform(self, column: Column) -> None:
+        """Remote workers may have other installations, and one column cannot stand for two."""
+        found = f"{column.version} on {column.device}"
+        if (first := self._found.setdefault(column.name, found)) != found:
+            self.problem(f"Workers differ in {column.name}: {', '.join(sorted([first, found]))}.")
+
+    def _store(self, result: OpResult) -> None:
+        if self.folder:
             try:
-                self._writer.add(encoded)
-            except OSError as error:
-                self.problem(f"Cannot write to {self.out}: {error}")
-                pytest.exit(self.summary.problems[-1])
+                with self.folder.writing():
+                    self.folder.writer.add(result)
+            except UsageError as error:
+                self.problem(str(error))
+                pytest.exit(str(error))
 
     def select(self, node_ids: Sequence[str]) -> None:
         self._missing &= set(node_ids)
@@ -87,12 +107,11 @@ class Controller:
             self.problem(
                 f"Incomplete: {len(self._missing)} of {total} ops on backends did not run."
             )
-        if self._writer and self.out:
+        if self.folder:
             try:
-                self._writer.close(tuple(self.summary.problems))
-                folder.render(self.out, self.summary)
-            except OSError as error:
-                self.problem(f"Cannot write to {self.out}: {error}")
+                self.folder.finish(self.summary, self._baseline)
+            except UsageError as error:
+                self.problem(str(error))
 
 
 class PlainController(Controller):
@@ -121,8 +140,8 @@ class PlainController(Controller):
         with out.capture() as captured:
             terminal.print_summary(self.summary, out, findings=False)
             terminal.print_problems(self.summary, out)
-            if self.out:
-                out.print(f"Report: {self.out / folder.PAGE}")
+            if self.folder and self.folder.written:
+                out.print(f"Report: {self.folder.path / folder.PAGE}")
         terminalreporter.section("zerodim")
         terminalreporter.write(captured.get())
 

@@ -21,8 +21,10 @@ _UNNEEDED = ("cacheprovider", "stepwise", "faulthandler", "junitxml", "logging",
 
 
 class SealedController(Controller):
-    def __init__(self, plan: Plan, out: Path | None, stack: contextlib.ExitStack) -> None:
-        super().__init__(plan, out, stack)
+    def __init__(
+        self, plan: Plan, out: Path | None, stack: contextlib.ExitStack, baseline: Path | None
+    ) -> None:
+        super().__init__(plan, out, stack, baseline)
         self.replayed: dict[str, OpResult] = {}  # by backend, when one case is run
         self.progress = ProgressDisplay(len(plan.items))
         stack.callback(self.progress.close)
@@ -58,7 +60,11 @@ def default_workers(plan: Plan) -> int:
 
 
 def run(
-    plan: Plan, out: Path | None, workers: int | None, remotes: Sequence[str] = ()
+    plan: Plan,
+    out: Path | None,
+    workers: int | None,
+    remotes: Sequence[str] = (),
+    baseline: Path | None = None,
 ) -> SealedController:
     for name in [name for name in os.environ if name.startswith("PYTEST_")]:
         del os.environ[name]
@@ -66,7 +72,7 @@ def run(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     workers = default_workers(plan) if workers is None else workers
     with contextlib.ExitStack() as stack:
-        controller = SealedController(plan, out, stack)
+        controller = SealedController(plan, out, stack, baseline)
         root = stack.enter_context(tempfile.TemporaryDirectory())
         arguments = ["--pyargs", "zerodim", "-c", os.devnull, "--rootdir", root, "--noconftest"]
         arguments += ["-p", "zerodim.plugin", "--assert=plain", "--capture=no", "--tb=short", "-q"]
