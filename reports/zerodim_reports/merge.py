@@ -187,7 +187,8 @@ class Merged:
         runs = self.header.runs_of(name)
         for what, read in _SCOPE.items():
             if len(values := sorted({str(read(run, name)) for run in runs})) > 1:
-                yield f"Case sets do not match: runs of {name} differ in {what} ({', '.join(values)})."
+                found = ", ".join(values)
+                yield f"Case sets do not match: runs of {name} differ in {what} ({found})."
         planned = {op for run in runs for op in run.ops}
         if odd := sorted(planned - planned.intersection(*(run.ops for run in runs))):
             yield (
