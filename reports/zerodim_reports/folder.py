@@ -10,7 +10,7 @@ from pathlib import Path
 import filelock
 
 from zerodim_cases.errors import UsageError
-from zerodim_reports import diff, junit, markdown, page
+from zerodim_reports import diff, junit, markdown
 from zerodim_reports.merge import Merged
 from zerodim_reports.records import MARK, Header
 from zerodim_reports.store import RESULTS, Writer
@@ -79,6 +79,8 @@ class Folder:
 
     def finish(self, summary: Summary, baseline: Merged | None = None) -> None:
         """Closes the results, compares them with the baseline, and renders them."""
+        from zerodim_reports import page  # a replay writes no report, and need not load Jinja2
+
         with self.writing():
             self.writer.close(tuple(summary.problems))
             if baseline:

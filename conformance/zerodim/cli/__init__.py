@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from zerodim.cli import listing, reporting, running
+from zerodim.cli import accepting, listing, reporting, running
 from zerodim_cases.errors import UsageError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.command()(running.run)
 app.command()(reporting.report)
 app.command()(reporting.diff)
+app.command()(accepting.accept)
 app.command("list")(listing.list_)
 app.command()(running.repro)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from zerodim.cli.options import Backends, Faults, LevelName, Ops, Seed
+from zerodim.cli.options import Backends, Faults, Imports, LevelName, OpModules, Ops, Seed
 from zerodim.cli.reporting import DEFAULT_OUT, Baseline, ExitZero, conclude
 from zerodim_cases.errors import UsageError
 
@@ -33,21 +33,24 @@ def run(
         float | None, Option(metavar="SECONDS", help="The limit for one case. Default: 5.")
     ] = None,
     known: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="Your known failures; may be repeated.")
+        list[Path] | None,
+        Option(metavar="PATH", help="A file or folder of known failures; may be repeated."),
     ] = None,
     fault: Faults = None,
     tx: Annotated[
         list[str] | None, Option(metavar="SPEC", help="A remote xdist worker; may be repeated.")
     ] = None,
+    imports: Imports = None,
+    ops_from: OpModules = None,
     baseline: Baseline = None,
     exit_zero: ExitZero = False,
 ) -> None:
     """Run the cases on backends, and write a report."""
-    from zerodim import settings
+    from zerodim.plan import make_plan
     from zerodim.plugin import sealed
     from zerodim_reports import terminal
 
-    plan = settings.plan(
+    plan = make_plan(
         backends=backend or (),
         ops=op or (),
         level=level,
@@ -57,6 +60,8 @@ def run(
         case=case,
         faults=fault or (),
         known=known or (),
+        imports=imports or (),
+        ops_from=ops_from or (),
     )
     if plan.case and baseline:
         raise UsageError("--case shows one case as it is now, and takes no --baseline.")
@@ -76,12 +81,20 @@ def repro(
     case: Annotated[str, Argument(metavar="ID", help="A case id.")],
     backend: Annotated[str, Option(metavar="NAME", help="The backend to write it for.")],
     fault: Faults = None,
+    imports: Imports = None,
+    ops_from: OpModules = None,
 ) -> None:
     """Print a standalone script for one case, in the framework's own API."""
-    from zerodim import settings
+    from zerodim.plan import make_plan
     from zerodim.plugin import sealed
 
-    plan = settings.plan(backends=[backend], case=case, faults=fault or ())
+    plan = make_plan(
+        backends=[backend],
+        case=case,
+        faults=fault or (),
+        imports=imports or (),
+        ops_from=ops_from or (),
+    )
     if len(plan.backends) > 1:
         raise UsageError("A script is for one backend.")
     controller = sealed.run(plan, None, 0)

@@ -9,8 +9,7 @@ from typing import Any
 import msgspec
 import pytest
 
-from zerodim import settings
-from zerodim.plan import Plan
+from zerodim.plan import Plan, make_plan
 from zerodim.plugin import PLAN_KEY
 from zerodim.plugin.suite import PROBLEM, RESULT, Suite, node_id
 from zerodim_cases.errors import UsageError
@@ -155,7 +154,7 @@ def attach(config: pytest.Config) -> None:
         option, stack = config.option, contextlib.ExitStack()
         config.add_cleanup(stack.close)
         try:
-            plan = settings.plan(
+            plan = make_plan(
                 backends=option.zd_backend,
                 ops=option.zd_op,
                 level=option.zd_level,
@@ -164,6 +163,8 @@ def attach(config: pytest.Config) -> None:
                 shard=option.zd_shard,
                 faults=option.zd_fault,
                 known=[Path(path) for path in option.zd_known],
+                imports=option.zd_import,
+                ops_from=option.zd_ops_from,
             )
             out = Path(option.zd_out) if option.zd_out and not option.collectonly else None
             controller = PlainController(plan, out, stack)
