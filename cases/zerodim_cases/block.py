@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zerodim_cases.dtypes import Array, DType, Number, Shape, cast
+from zerodim_cases.dtypes import BFLOAT16, Array, DType, Number, Shape, cast
 from zerodim_cases.signature import Operand, Signature
 
 Row = tuple[tuple[Number, ...], ...]  # for each operand, its elements in row-major order
@@ -20,7 +20,9 @@ class Rows(NamedTuple):
 
     def take(self, positions: Sequence[int]) -> "Rows":
         chosen = list(positions)
-        return Rows(tuple(c[chosen] for c in self.columns), tuple(self.ids[k] for k in chosen))
+        return Rows(
+            tuple([c.take(chosen, 0) for c in self.columns]), tuple([self.ids[k] for k in chosen])
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +57,10 @@ def pack(operands: Sequence[Operand], rows: Sequence[Row]) -> Rows:
         column = _to_array([row[position] for row in rows], operand.dtype)
         texts.append(spell_rows(column, operand.dtype))
         columns.append(column.reshape(len(rows), *operand.shape))
-    ids = [";".join(parts) for parts in zip(*texts, strict=True)] if texts else [""]
-    first: dict[str, int] = {}
-    for position, row_id in enumerate(ids):
-        first.setdefault(row_id, position)
-    packed = Rows(tuple(columns), tuple(ids)).take(list(first.values()))
+    ids = list(map(";".join, zip(*texts, strict=True))) if texts else [""]
+    # Rows with one id are equal, so it does not matter that the position is that of the last.
+    positions = dict(zip(ids, range(len(ids)), strict=True))
+    packed = Rows(tuple(columns), tuple(ids)).take(list(positions.values()))
     for column in packed.columns:
         column.flags.writeable = False
     return packed
@@ -100,29 +101,37 @@ _READERS: dict[str, Callable[[str], Number]] = {
 
 def spell_rows(values: Array, dtype: DType) -> list[str]:
     """For each row, the shortest text that reads back as exactly its elements."""
-    flat = values.reshape(len(values), math.prod(values.shape[1:]))
-    if not dtype.inexact:
-        return [",".join(map(str, row)) for row in flat.tolist()]
-    if dtype.kind == "f":
-        return [",".join([_spell(x, dtype) for x in row]) for row in flat.astype(float).tolist()]
-    return [",".join([_spell_complex(z, dtype.real) for z in row]) for row in flat.tolist()]
+    size = math.prod(values.shape[1:])
+    flat = np.ascontiguousarray(values).reshape(-1)
+    if dtype.inexact:
+        bits = flat.view(f"u{dtype.real.bits // 8}").tolist()
+        texts = list(map(_speller(dtype.real), bits))
+    else:
+        texts = list(map(str, flat.tolist()))
+    if dtype.kind == "c":
+        parts = zip(texts[::2], texts[1::2], strict=True)
+        texts = [f"{real}{'' if imag[0] == '-' else '+'}{imag}j" for real, imag in parts]
+    if size == 1:
+        return texts
+    return [",".join(texts[row * size : (row + 1) * size]) for row in range(len(values))]
 
 
-def _spell_complex(z: complex, part: DType) -> str:
-    imaginary = _spell(z.imag, part)
-    return f"{_spell(z.real, part)}{'' if imaginary[0] == '-' else '+'}{imaginary}j"
+@functools.cache
+def _speller(dtype: DType) -> Callable[[int], str]:
+    """Spells a float from its bits, by which -0 differs from 0 and NaN equals itself."""
 
+    @functools.lru_cache(maxsize=1 << 16)
+    def spell(bits: int) -> str:
+        number = np.array(bits, f"u{dtype.bits // 8}").view(dtype.numpy)
+        x = float(number)
+        if dtype is BFLOAT16 and math.isfinite(x):
+            rounded = np.array([f"{x:.{digits}g}" for digits in range(1, 6)], float)
+            x = float(rounded[(cast(rounded, dtype) == number).argmax()])
+        elif dtype is not BFLOAT16:
+            x = float(np.format_float_scientific(number[()], unique=True))
+        return repr(x).removesuffix(".0").replace("e+", "e")
 
-def _spell(x: float, dtype: DType) -> str:
-    # Zeros and NaN bypass the cache, where -0 equals 0 and NaN equals nothing.
-    return _shortest(x, dtype) if x and x == x else f"{x:g}"
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def _shortest(x: float, dtype: DType) -> str:
-    texts = [f"{x:.{digits}g}" for digits in range(1, 18)]
-    exact = cast(np.array(texts, dtype=float), dtype).astype(float) == x
-    return repr(float(texts[int(exact.argmax())])).removesuffix(".0").replace("e+", "e")
+    return spell
 
 
 # Exact in every float dtype, never 1, and such that no run of them sums to 0 or to a seed.

@@ -65,25 +65,33 @@ class Subject:
         self.op = op
         self.full = level is FULL  # families skip early what only the full level runs
         self.dtype = op.dtypes[0]
+        self._expected: dict[str, Expectation] = {}
+        self._drafts: dict[tuple[int, DType], Draft] = {}
         self.plain = self.draft(op.layouts[0], self.dtype)
 
     def has(self, trait: Trait) -> bool:
         return trait in self.op.traits
 
     def draft(self, layout: Layout, dtype: DType) -> Draft:
+        if found := self._drafts.get((id(layout), dtype)):
+            return found
         inputs = self.op.inputs_of(layout)
         operands = tuple(
             Operand(x.shape, x.dtype or dtype, keyword=x.keyword, data=not x.dtype) for x in inputs
         )
-        return Draft(tuple(x.at() for x in inputs), operands, layout.attrs)
+        draft = Draft(tuple(x.at() for x in inputs), operands, layout.attrs)
+        return self._drafts.setdefault((id(layout), dtype), draft)
 
     def plain_in(self, dtype: DType) -> Draft:
         return self.draft(self.op.layouts[0], dtype)
 
     def expected(self, draft: Draft) -> Expectation:
         """What the default dialect makes of an ordinary row."""
-        rows = build_rows(draft.inputs, draft.operands, Depth.FEW, None)
-        return expect(self.op, Block(draft.signature(self.op), rows))
+        signature = draft.signature(self.op)
+        if signature.id not in self._expected:
+            rows = build_rows(draft.inputs, draft.operands, Depth.ONE, None)
+            self._expected[signature.id] = expect(self.op, Block(signature, rows))
+        return self._expected[signature.id]
 
     @functools.cached_property
     def layouts(self) -> list[tuple[Layout, Draft, Expectation]]:

@@ -28,31 +28,39 @@ _CORE_EDGES = 4
 _RANDOM_ROWS = 12
 
 
+@functools.cache
+def _elements(
+    source: Input, dtype: DType, size: int, position: int, turn: int
+) -> tuple[Number, ...]:
+    pool = source.values or values.ordinary(source, dtype)
+    # Operands step through the pool at different rates, so that their values differ.
+    start = turn if source.values else turn * (1 + position % 3) + 2 * position
+    picks = [pool[(start + k) % len(pool)] for k in range(size or 1)]
+    if isinstance(picks[0], tuple):
+        return picks[0]
+    return tuple(pick for pick in picks[:size] if not isinstance(pick, tuple))
+
+
 class _Builder:
     def __init__(self, inputs: tuple[Input, ...], operands: tuple[Operand, ...]) -> None:
         self.inputs, self.operands = inputs, operands
         self.sizes = [math.prod(operand.shape) for operand in operands]
         self.free = [k for k, source in enumerate(inputs) if not source.values and self.sizes[k]]
+        self._ordinary: dict[int, Row] = {}
 
     def ordinary(self, turn: int) -> Row:
-        return tuple(self._elements(position, turn) for position in range(len(self.inputs)))
+        if turn not in self._ordinary:
+            given = enumerate(zip(self.inputs, self.operands, self.sizes, strict=True))
+            self._ordinary[turn] = tuple(
+                [_elements(source, x.dtype, size, k, turn) for k, (source, x, size) in given]
+            )
+        return self._ordinary[turn]
 
-    def _elements(self, position: int, turn: int) -> tuple[Number, ...]:
-        source, size = self.inputs[position], self.sizes[position]
-        pool = source.values or values.ordinary(source, self.operands[position].dtype)
-        # Operands step through the pool at different rates, so that their values differ.
-        start = turn if source.values else turn * (1 + position % 3) + 2 * position
-        picks = [pool[(start + k) % len(pool)] for k in range(size or 1)]
-        if isinstance(picks[0], tuple):
-            return picks[0]
-        return tuple(pick for pick in picks[:size] if not isinstance(pick, tuple))
-
-    def placed(self, turn: int, *placements: tuple[int, Number]) -> Row:
-        """An ordinary row in which one element of each named operand is replaced."""
+    def placed(self, turn: int, position: int, value: Number) -> Row:
+        """An ordinary row in which one element of that operand is replaced."""
         row = list(self.ordinary(turn))
-        for position, value in placements:
-            at = turn % self.sizes[position]
-            row[position] = (*row[position][:at], value, *row[position][at + 1 :])
+        old, at = row[position], turn % self.sizes[position]
+        row[position] = (*old[:at], value, *old[at + 1 :])
         return tuple(row)
 
     def edges(self, position: int, count: int | None) -> tuple[Number, ...]:
@@ -61,7 +69,7 @@ class _Builder:
     def each_edge(self, count: int | None) -> Iterator[Row]:
         for position in self.free:
             for turn, edge in enumerate(self.edges(position, count)):
-                yield self.placed(turn, (position, edge))
+                yield self.placed(turn, position, edge)
 
     def ties(self) -> Iterator[Row]:
         """Rows in which all elements of the operands of one dtype and domain are equal."""
@@ -86,13 +94,15 @@ class _Builder:
             if self.inputs[position].special and own.data and narrow.data and not narrow.is_number:
                 past = values.beyond(own.dtype, narrow.dtype) if own.dtype != narrow.dtype else ()
                 for value, turn in itertools.product(past, range(3)):
-                    yield self.placed(turn, (position, value))
+                    yield self.placed(turn, position, value)
 
     def crossed(self) -> Iterator[Row]:
         for a, b in itertools.combinations(self.free, 2):
             count = None if len(self.free) == 2 else _CORE_EDGES
-            for x, y in itertools.product(self.edges(a, count), self.edges(b, count)):
-                yield self.placed(0, (a, x), (b, y))
+            choices = [[elements] for elements in self.ordinary(0)]
+            for k in (a, b):
+                choices[k] = [(edge, *choices[k][0][1:]) for edge in self.edges(k, count)]
+            yield from itertools.product(*choices)
 
     def drawn(self, seed: int) -> Iterator[Row]:
         generator = random.Random(f"{seed}/{self.sizes}")

@@ -1,5 +1,6 @@
 """A signature: an op with fixed operand kinds, shapes, dtypes and attributes."""
 
+import functools
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -50,6 +51,9 @@ class Operand(NamedTuple):
         return f"{self.keyword}={text}" if self.keyword else text
 
 
+_spell = functools.cache(Operand.__str__)
+
+
 class Form(StrEnum):
     """How the op is called."""
 
@@ -75,7 +79,7 @@ class Signature:
     wrt: tuple[int, ...] = field(init=False, compare=False)  # operands whose gradient is checked
 
     def __post_init__(self) -> None:
-        arguments = [str(operand) for operand in self.operands]
+        arguments = list(map(_spell, self.operands))
         for name, value in self.attrs:
             text = str(value).replace(" ", "")
             arguments.append(f"{name}=tensor.{text}" if name == self.boxed else f"{name}={text}")

@@ -3,6 +3,7 @@
 import functools
 import itertools
 import time
+from collections.abc import Callable
 
 from zerodim import checks, known, recording
 from zerodim.isolation.child import BackendError
@@ -19,10 +20,12 @@ from zerodim_cases.conventions import Stance
 from zerodim_cases.generation import find_case, generate
 from zerodim_cases.op import Op
 from zerodim_cases.verdicts import Kind, Level, Status
-from zerodim_reports.records import Group, OpResult
+from zerodim_reports.records import Group, OpResult, Side
 
 # Items come op by op, so the backends of one worker share the op's cases.
 _generate = functools.lru_cache(maxsize=4)(generate)
+
+Selection = Callable[[Block], bool]
 
 _DEATHS = (Kind.CRASH, Kind.TIMEOUT)  # the supervisor has confirmed these alone
 
@@ -38,12 +41,12 @@ class Engine:
         for supervisor in self._supervisors.values():
             supervisor.close()
 
-    def run(self, backend: Backend, op_name: str) -> OpResult:
+    def run(self, backend: Backend, op: str, only: Selection | None = None) -> OpResult:
         """Raises BackendError if the backend cannot be used at all."""
         if backend.name in self._broken:
             raise self._broken[backend.name].with_traceback(None)
         try:
-            return self._run(backend, find_op(op_name))
+            return _Item(self.plan, backend, find_op(op), self._supervisor(backend)).run(only)
         except BackendError as error:
             self._broken[backend.name] = error
             raise
@@ -52,76 +55,84 @@ class Engine:
         if backend.name not in self._supervisors:
             plan = self.plan
             setup = Setup(
-                backend.argument,
-                backend.device,
-                plan.faults,
-                plan.imports,
-                plan.ops_from,
-                bool(plan.case),
+                argument=backend.argument,
+                device=backend.device,
+                faults=plan.faults,
+                imports=plan.imports,
+                ops_from=plan.ops_from,
+                replay=bool(plan.case),
             )
-            self._supervisors[backend.name] = Supervisor(backend, setup, self.plan.timeout)
+            self._supervisors[backend.name] = Supervisor(backend, setup, plan.timeout)
         return self._supervisors[backend.name]
 
-    def _run(self, backend: Backend, op: Op) -> OpResult:
-        plan, supervisor = self.plan, self._supervisor(backend)
-        profile = supervisor.begin_op()
-        started = time.perf_counter()
-        blocks = (
-            [find_case(plan.case)]
-            if plan.case
-            else _generate(op, plan.level, plan.seed, profile.cases)
+
+class _Item:
+    """One op on one backend."""
+
+    def __init__(self, plan: Plan, backend: Backend, op: Op, supervisor: Supervisor) -> None:
+        self.plan, self.op, self.supervisor = plan, op, supervisor
+        self.profile = supervisor.begin_op()
+        self.column = recording.column_of(backend.name, self.profile)
+        lineage = [backend.name, backend.base, *backend.inherits, *self.profile.ancestors]
+        sources = [*plan.known[backend.name], *known.bundled(list(dict.fromkeys(lineage)))]
+        self.ledger = Ledger(sources, op.name, self.column)
+
+    def _cases(self, level: Level) -> list[Block]:
+        return _generate(self.op, level, self.plan.seed, self.profile.cases)
+
+    def _neighbours(self) -> list[Block]:
+        """Where nearest valid calls are looked for. It is the same at every level, and in a
+        replay, so that a case's verdict is too."""
+        return self._cases(Level.STANDARD)
+
+    def run(self, only: Selection | None) -> OpResult:
+        started, replay = time.perf_counter(), self.plan.case
+        blocks = [find_case(replay)] if replay else self._cases(self.plan.level)
+        blocks = list(filter(only, blocks)) if only else blocks
+        verdicts = self._verdicts(blocks)
+        groups, sides = self._records(verdicts)
+        if sum(len(group.rows) for group in groups) != sum(map(len, blocks)):
+            raise RuntimeError(f"not every case of {self.op.name} got a verdict")
+        stale, stale_bundled = (
+            () if replay or only else self.ledger.stale(verdicts, self.plan.level, bundled)
+            for bundled in (False, True)
         )
+        seconds = round(time.perf_counter() - started, 4)
+        name, family = self.op.name, self.op.family
+        return OpResult(self.column, name, family, groups, sides, stale, stale_bundled, seconds)
 
-        def others() -> list[Block]:
-            whole = not plan.case and plan.level is not Level.SMOKE
-            return blocks if whole else _generate(op, Level.STANDARD, plan.seed, profile.cases)
+    def _verdicts(self, blocks: list[Block]) -> list[Verdict]:
+        observe = self.supervisor.observe
+        verdicts = Trial(self.op, self.profile, observe).run(blocks, self._neighbours)
+        if not self.profile.compiles_together or self.plan.case:
+            return verdicts
+        # Signatures that are compiled together can fuse, or share a failure.
+        alone = Trial(self.op, self.profile, functools.partial(observe, together=False))
+        confirmed = []
+        for verdict in verdicts:
+            doubtful = verdict.kind not in _DEATHS and self.ledger.is_new(verdict)
+            confirmed += alone.run([verdict.block], self._neighbours) if doubtful else [verdict]
+        return confirmed
 
-        column = recording.column_of(backend.name, profile)
-        lineage = dict.fromkeys([backend.name, backend.base, *backend.inherits, *profile.ancestors])
-        ledger = Ledger([*plan.known[backend.name], *known.bundled(list(lineage))], op.name, column)
-        verdicts = Trial(op, profile, supervisor.observe).run(blocks, others)
-        if profile.compiles_together and not plan.case:
-            alone = Trial(op, profile, functools.partial(supervisor.observe, together=False))
-            verdicts = [
-                confirmed
-                for verdict in verdicts
-                for confirmed in (
-                    alone.run([verdict.block], others)
-                    if verdict.kind not in _DEATHS and ledger.is_new(verdict)
-                    else [verdict]
-                )
-            ]
+    def _records(self, verdicts: list[Verdict]) -> tuple[tuple[Group, ...], tuple[Side, ...]]:
         groups: list[Group] = []
         findings: set[object] = set()
-        stances: dict[Stance, list[int]] = {}  # the groups that each decided
-        for verdict, entry in (pair for each in verdicts for pair in ledger.settle(each)):
+        decided: dict[Stance, list[int]] = {}  # the groups that each stance had a say in
+        replay = bool(self.plan.case)
+        for verdict, entry in (pair for each in verdicts for pair in self.ledger.settle(each)):
             finding = (verdict.kind, verdict.rank0_only, verdict.status)
             is_example = verdict.kind is not None and finding not in findings
             findings.add(finding)
             for stance in set(verdict.expectation.query.stances):
-                stances.setdefault(stance, []).append(len(groups))
-            script = self._script(supervisor, op, verdict) if is_example or plan.case else ""
-            groups.append(recording.group_of(op, verdict, entry, profile, bool(plan.case), script))
-        if sum(len(group.rows) for group in groups) != sum(map(len, blocks)):
-            raise RuntimeError(f"not every case of {op.name} on {backend.name} got a verdict")
-        stale, stale_bundled = (
-            () if plan.case else ledger.stale(verdicts, plan.level, bundled)
-            for bundled in (False, True)
-        )
-        return OpResult(
-            backend=column,
-            op=op.name,
-            family=op.family,
-            groups=tuple(groups),
-            sides=tuple(sorted(itertools.starmap(recording.side_of, stances.items()), key=repr)),
-            stale=stale,
-            stale_bundled=stale_bundled,
-            seconds=round(time.perf_counter() - started, 4),
-        )
+                decided.setdefault(stance, []).append(len(groups))
+            script = self._script(verdict) if is_example or replay else ""
+            groups.append(recording.group_of(self.op, verdict, entry, self.profile, replay, script))
+        sides = sorted(itertools.starmap(recording.side_of, decided.items()), key=repr)
+        return tuple(groups), tuple(sides)
 
-    def _script(self, supervisor: Supervisor, op: Op, verdict: Verdict) -> str:
+    def _script(self, verdict: Verdict) -> str:
         if verdict.status is Status.UNSUPPORTED:
             return ""
         case = verdict.take([0])
-        body = supervisor.script(op, case.block, verdict.kind not in _DEATHS)
-        return body and checks.standalone(body, op, case, supervisor.profile)
+        body = self.supervisor.script(self.op, case.block, verdict.kind not in _DEATHS)
+        return body and checks.standalone(body, self.op, case, self.profile)

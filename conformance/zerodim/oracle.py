@@ -28,25 +28,27 @@ def _slices(estimates: Array, specs: Sequence[Spec]) -> list[Array]:
     return parts
 
 
-def _moderate(column: Array, dtype: DType) -> Array:
-    """For each row, whether the square of each part of each element is 0 or normal in `dtype`."""
-    wide = column.astype(complex if column.dtype.kind == "c" else float)
-    size = np.abs(wide.reshape(len(column), column.size // len(column)).view(float))
-    moderate = (size >= math.sqrt(dtype.tiny)) & (size <= math.sqrt(dtype.max))
-    return np.asarray((moderate | (size == 0)).all(axis=1))
+def _wrt_specs(block: Block) -> list[Spec]:
+    return [Spec(*block.signature.operands[position][:2]) for position in block.signature.wrt]
 
 
 def derivative_specs(block: Block, expectation: Expectation, profile: Profile) -> list[Spec]:
     """The gradients of the operands, or in forward mode the tangents of the results."""
-    signature = block.signature
-    if signature.wrt and profile.derivatives is Derivatives.FORWARD:
+    if block.signature.wrt and profile.derivatives is Derivatives.FORWARD:
         return [expectation.results[k] for k in _differentiated(block, expectation)]
-    return [Spec(*signature.operands[position][:2]) for position in signature.wrt]
+    return _wrt_specs(block)
 
 
 def _differentiated(block: Block, expectation: Expectation) -> list[int]:
     inexact = [k for k, spec in enumerate(expectation.results) if spec.dtype.inexact]
     return [k for k in inexact if block.signature.through in (None, k)]
+
+
+def _conjugated(estimates: Array) -> Array:
+    estimates = estimates.copy()
+    for part in ("high", "low"):
+        estimates[part] = estimates[part].conj()
+    return estimates
 
 
 class Exact:
@@ -56,90 +58,110 @@ class Exact:
         self, op: Op, block: Block, expectation: Expectation, profile: Profile, columns: list[Array]
     ) -> None:
         self.op, self.block, self.profile, self.columns = op, block, profile, columns
-        signature, q, specs = block.signature, expectation.query, expectation.results
-        inexact = [spec.dtype for spec in specs if spec.dtype.inexact]
-        self.dtype: DType | None = max(inexact, key=lambda dtype: dtype.eps, default=None)
-        complex_data = any(column.dtype.kind == "c" for column in columns)
+        self.expectation, self.attrs = expectation, expectation.query.attrs
+        # The least precise inexact result, by which conditioning and range are measured.
+        self.dtype: DType | None = None
+        for _, dtype in expectation.results:
+            if dtype.eps > (self.dtype.eps if self.dtype else 0):
+                self.dtype = dtype
+        self._has_complex = "c" in [column.dtype.kind for column in columns]
         # Moving complex numbers about is exact, but an elementwise op such as abs is not.
-        self.is_exact = op.accuracy.exact and not (complex_data and Trait.BROADCASTS in op.traits)
-        forward = profile.derivatives is Derivatives.FORWARD
-        chosen = _differentiated(block, expectation) if signature.wrt else []
-        seeded = (
-            [signature.operands[k][:2] for k in signature.wrt]
-            if forward
-            else [specs[k] for k in chosen]
+        self.is_exact = op.accuracy.exact and not (
+            self._has_complex and Trait.BROADCASTS in op.traits
         )
-        self.seeds = [widen(seed(*spec, turn)).ravel() for turn, spec in enumerate(seeded)]
-        conjugate = (
-            bool(signature.wrt)
-            and not forward
-            and (complex_data or any(d.kind == "c" for d in inexact))
-        )
-        conjugate = conjugate and q.side(COMPLEX_GRADIENT) == "conjugate"
-        lists = [(each.conj() if conjugate else each).tolist() for each in self.seeds]
-        if chosen and not forward:
-            lists = [lists[chosen.index(k)] if k in chosen else [] for k in range(len(specs))]
-        conditioned = self.dtype and (not self.is_exact or signature.wrt)
+        self.seeds: list[Array] = []  # the upstream gradients, or the tangents
+        self.derivatives: list[Array] = []
+        self.total: Array | None = None  # the sum of all gradients, which a tie leaves fixed
+        if not block.signature.wrt:
+            self._evaluate()
+        elif profile.derivatives is Derivatives.FORWARD:
+            self._push_forward()
+        else:
+            self._pull_back()
+
+    def _evaluate(self, forward: bool = False, seeds: Sequence[list[complex]] = ()) -> Array:
+        """Sets the values, and returns the derivatives."""
+        signature, specs = self.block.signature, self.expectation.results
+        conditioned = not self.is_exact or signature.wrt
         try:
             at = kernels.evaluate(
-                op,
+                self.op,
                 signature.operands,
-                columns,
-                q.attrs,
-                q.compute,
+                self.columns,
+                self.attrs,
+                self.expectation.query.compute,
                 eps=self.dtype.eps if self.dtype and conditioned else 0,
                 twice=signature.form is Form.TWICE,
                 wrt=signature.wrt,
                 forward=forward,
-                seeds=lists,
+                seeds=seeds,
             )
         except (ValueError, IndexError) as error:
-            raise ReferenceMismatch(f"The reference rejects {block.first_id}: {error}") from None
+            raise ReferenceMismatch(
+                f"The reference rejects {self.block.first_id}: {error}"
+            ) from None
         repeats = signature.repeats
         if [math.prod(s) for s in at.shapes] * repeats != [math.prod(s.shape) for s in specs]:
-            raise ReferenceMismatch(
-                f"The reference gives the shapes {at.shapes} for {signature.id}"
-            )
+            raise ReferenceMismatch(f"The reference gives shapes {at.shapes} for {signature.id}")
         self.spans = at.spans
         self.values = _slices(at.values, specs[: len(at.shapes)]) * repeats
-        derivatives = at.derivatives
-        if conjugate:
-            derivatives = derivatives.copy()
-            for part in ("high", "low"):
-                derivatives[part] = derivatives[part].conj()
-        self.total = None if forward or not signature.wrt else derivatives[:, -1:]
-        self.attrs = q.attrs
-        if forward and signature.wrt:
-            self.derivatives = [_slices(derivatives, specs)[k] for k in chosen]
-        else:
-            self.derivatives = _slices(derivatives, derivative_specs(block, expectation, profile))
+        return at.derivatives
+
+    def _seed(self, specs: Sequence[Spec]) -> None:
+        self.seeds = [widen(seed(*spec, turn)).ravel() for turn, spec in enumerate(specs)]
+
+    def _push_forward(self) -> None:
+        self._seed(_wrt_specs(self.block))
+        derivatives = self._evaluate(True, [each.tolist() for each in self.seeds])
+        tangents = _slices(derivatives, self.expectation.results)
+        self.derivatives = [tangents[k] for k in _differentiated(self.block, self.expectation)]
+
+    def _pull_back(self) -> None:
+        results, q = self.expectation.results, self.expectation.query
+        chosen = _differentiated(self.block, self.expectation)
+        self._seed([results[k] for k in chosen])
+        is_complex = self._has_complex or any(spec.dtype.kind == "c" for spec in results)
+        conjugate = is_complex and q.side(COMPLEX_GRADIENT) == "conjugate"
+        upstream: list[list[complex]] = [[] for _ in results]
+        for position, each in zip(chosen, self.seeds, strict=True):
+            upstream[position] = (each.conj() if conjugate else each).tolist()
+        gradients = self._evaluate(False, upstream)
+        gradients = _conjugated(gradients) if conjugate else gradients
+        self.derivatives, self.total = _slices(gradients, _wrt_specs(self.block)), gradients[:, -1:]
 
     @functools.cached_property
     def waived(self) -> Array:
         """For each row, whether its values are not judged."""
         waived = np.zeros(len(self.block), bool)
-        pairs = zip(self.block.signature.operands, self.block.rows.columns, strict=True)
-        for (operand, original), column in zip(pairs, self.columns, strict=True):
-            for values in (original,) if column is original else (original, column):
-                dtype = operand.dtype if values is original else DType(values.dtype.name)
-                if dtype in self.profile.dialect.flushes:
-                    waived |= ValueClass.SUBNORMAL.rows(values, dtype)
-            if self.dtype and self._computes_in_complex and operand.data:
-                waived |= ~_moderate(column, self.dtype)
-        if self.op.accuracy.textbook and self.dtype:
+        operands, flushes = self.block.signature.operands, self.profile.dialect.flushes
+        if flushes:
+            compute = self.expectation.query.compute
+            given = zip(operands, self.block.rows.columns, self.columns, strict=True)
+            for operand, original, column in given:
+                if operand.dtype in flushes:
+                    waived |= ValueClass.SUBNORMAL.rows(original, operand.dtype)
+                if column is not original and compute and compute in flushes:
+                    waived |= ValueClass.SUBNORMAL.rows(column, compute)
+        if self.dtype and self._has_complex and not self.is_exact:
+            waived |= ~self._moderate(self.dtype)
+        if self.dtype and self.op.accuracy.textbook:
             waived |= (self.spans[:, 0] < self.dtype.tiny) | (self.spans[:, 1] > self.dtype.max)
         return waived
 
-    @property
-    def _computes_in_complex(self) -> bool:
-        return not self.is_exact and any(column.dtype.kind == "c" for column in self.columns)
+    def _moderate(self, dtype: DType) -> Array:
+        """For each row, whether the square of each part of each input is 0 or normal in `dtype`."""
+        rows, parts = len(self.block), [np.empty((len(self.block), 0))]
+        for operand, column in zip(self.block.signature.operands, self.columns, strict=True):
+            if operand.data:
+                wide = column.astype(complex if column.dtype.kind == "c" else float)
+                parts.append(wide.reshape(rows, column.size // rows).view(float))
+        size = np.abs(np.concatenate(parts, axis=1))
+        moderate = (size >= math.sqrt(dtype.tiny)) & (size <= math.sqrt(dtype.max))
+        return np.asarray((moderate | (size == 0)).all(axis=1))
 
     def differentiable(self, dtype: DType) -> Array:
         """For each row, whether its inputs are moderate and its results finite in `dtype`."""
-        fine = ~self.waived
-        pairs = zip(self.block.signature.operands, self.columns, strict=True)
-        for column in (column for operand, column in pairs if operand.data):
-            fine &= _moderate(column, dtype)
+        fine: Array = self._moderate(dtype) & ~self.waived
         for values in self.values:
             fine &= (np.abs(values["high"]) <= dtype.max).all(axis=1)
         return fine

@@ -1,0 +1,241 @@
+"""Every speed figure of docs/benchmarks.md, each measured beside its peer in one run.
+
+python benchmarks/speed.py [peers] [backends] [interfaces] [scale]
+"""
+
+import contextlib
+import functools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import psutil
+
+from zerodim.engine import Engine
+from zerodim.plan import make_plan
+from zerodim_backends import registry
+from zerodim_backends.adapter import Setup
+from zerodim_backends.runner import Runner
+from zerodim_backends.translation import runnable, translate
+from zerodim_cases.catalogue import catalogue, find_op
+from zerodim_cases.generation import generate
+from zerodim_cases.verdicts import Kind, Level
+from zerodim_reports import store
+
+OPS = list(catalogue())
+DEATHS = (Kind.CRASH, Kind.TIMEOUT)
+
+
+def fresh(function):
+    """Runs it in a new process on one core, with no compilation cache."""
+
+    def run(*arguments):
+        with tempfile.TemporaryDirectory() as cache:
+            os.environ["ZERODIM_CACHE"] = cache
+            with ProcessPoolExecutor(1, get_context("spawn"), _on_one_core) as pool:
+                try:
+                    return pool.submit(function, *arguments).result()
+                finally:
+                    del os.environ["ZERODIM_CACHE"]
+
+    return run
+
+
+def _on_one_core():
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.environ["OMP_NUM_THREADS"] = "1"
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+
+
+def pipeline(name, ops, gradient=None):
+    """Generate, reference, run, judge and record. Returns the executed cases, the seconds, the
+    seconds to start, and the signatures that ran. An op that hangs or crashes is left out, since
+    its time is the time-out's."""
+    plan = make_plan(backends=[name], ops=ops)
+    engine, (backend,) = Engine(plan), plan.backends
+    only = None if gradient is None else lambda block: bool(block.signature.wrt) == gradient
+    start = time.perf_counter()
+    engine.run(backend, "abs", lambda block: block.signature.id == "abs(float32[])")
+    startup, cases, seconds, ran = time.perf_counter() - start, 0, 0, {}
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(engine):
+        writer = store.Writer(Path(folder), plan.header())
+        for op in ops:
+            start = time.perf_counter()
+            result = engine.run(backend, op, only)
+            writer.add(msgspec.json.encode(result))
+            took = time.perf_counter() - start
+            if not any(group.kind in DEATHS for group in result.groups):
+                executed = [group for group in result.groups if group.status != "unsupported"]
+                cases, seconds = cases + sum(len(group.rows) for group in executed), seconds + took
+                ran[op] = {group.signature for group in executed}
+    return cases, seconds, startup, ran
+
+
+def bare_loop(name, ran):
+    """The seconds for the same calls with their conversions, and nothing else."""
+    backend = registry.resolve(name)
+    adapter = registry.load(backend.target)(Setup())
+    adapter.check()
+    cases = adapter.profile().cases
+    seconds = 0
+    for op_name, signatures in [("abs", {"abs(float32[])"}), *ran.items()]:
+        op = find_op(op_name)
+        blocks = [b for b in generate(op, Level.STANDARD, 0, cases) if b.signature.id in signatures]
+        sources = [runnable(adapter, translate(adapter, op, block)) for block in blocks]
+        runners = [Runner(adapter, block) for block in blocks]
+        start = time.perf_counter()
+        adapter.prepare(op, blocks)
+        for source, runner in zip(sources, runners, strict=True):
+            run = adapter.load(source)
+            for row in range(len(runner.block)):
+                try:
+                    result, gradients = run(runner.outputs, runner.seeds, *runner.feed(row)[1])
+                    for item in (
+                        *(result if isinstance(result, tuple | list) else [result]),
+                        *gradients,
+                    ):
+                        if adapter.computes_values:
+                            adapter.numpy(item)
+                except Exception:
+                    pass
+        seconds += (time.perf_counter() - start) * (signatures is ran.get(op_name))
+    return seconds
+
+
+def _rate(checks):
+    """Checks per second, over those that pass, after a first round that warms them up."""
+    passing = []
+    for check in checks:
+        with contextlib.suppress(Exception):
+            check()
+            passing.append(check)
+    start = time.perf_counter()
+    for check in passing:
+        check()
+    return len(passing), time.perf_counter() - start
+
+
+def opinfo_rates():
+    """OpInfo's comparison with NumPy and gradcheck, on 0-D samples that were made beforehand."""
+    start = time.perf_counter()
+    import torch
+    from torch.testing._internal.common_utils import TestCase
+
+    import opinfo
+
+    startup, case, comparisons, gradchecks = time.perf_counter() - start, TestCase(), [], []
+    for info in opinfo.op_db:
+        for dtype in (torch.float32, torch.float64, torch.int64) if info.ref else ():
+            for sample in filter(opinfo.takes_0d, opinfo.samples(info, dtype)):
+                comparisons.append(
+                    functools.partial(case.compare_with_reference, info, info.ref, sample)
+                )
+        for sample in opinfo.samples(info, torch.float64) if info.supports_autograd else ():
+            if isinstance(sample.input, torch.Tensor) and sample.input.ndim == 0:
+
+                def call(x, info=info, sample=sample):
+                    return info(x, *sample.args, **sample.kwargs)
+
+                x = sample.input.detach().requires_grad_(sample.input.is_floating_point())
+                gradchecks.append(functools.partial(torch.autograd.gradcheck, call, (x,)))
+    return _rate(comparisons), _rate(gradchecks), startup
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def table(*titles):
+    print()
+    row(*titles)
+    row(*["---"] * len(titles))
+
+
+def peers():
+    *theirs, their_start = fresh(opinfo_rates)()
+    table("torch, one core", "zerodim", "peer", "ratio")
+    names = ("forward, against OpInfo's comparison", "gradients, against gradcheck")
+    for gradient, name, (count, seconds) in zip((False, True), names, theirs, strict=True):
+        cases, took, our_start, _ = fresh(pipeline)("torch", OPS, gradient)
+        ours, peer = cases / took, count / seconds
+        row(
+            name,
+            f"{ours:,.0f}/s over {cases:,}",
+            f"{peer:,.0f}/s over {count:,}",
+            f"{ours / peer:.1f}x",
+        )
+    row("imports, counted apart", f"{our_start:.1f} s", f"{their_start:.1f} s", "")
+
+
+def backends(names=registry.BUNDLED):
+    table("backend", "cases", "zerodim", "bare loop", "ratio")
+    for name in filter(registry.is_installed, names):
+        compiles = name.startswith("jax") or name == "torch:compile"
+        ops = ["exp", "multiply", "softmax", "sum"] if compiles else OPS[5::8]
+        cases, seconds, _, ran = fresh(pipeline)(name, ops)
+        bare = fresh(bare_loop)(name, ran)
+        row(
+            f"`{name}`", f"{cases:,}", f"{seconds:.2f} s", f"{bare:.2f} s", f"{seconds / bare:.2f}x"
+        )
+
+
+def command(*words):
+    """The seconds that it takes, and the most memory that its main process held, in MB."""
+    with tempfile.TemporaryDirectory() as folder:
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(
+            [sys.executable, *words],
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.01)
+        if process.returncode:
+            raise SystemExit(f"{' '.join(words)} exited with {process.returncode}")
+        return time.perf_counter() - start, peak >> 20
+
+
+RUN = ("-m", "zerodim", "run", "--backend", "torch")
+
+
+def interfaces():
+    table("torch, standard level", "time", "against", "ratio")
+
+    def compare(title, ours, against, theirs, ratio):
+        row(title, f"{ours:.1f} s", f"{against}: {theirs:.1f} s", ratio)
+
+    one, two = (command(*RUN, "-n", workers)[0] for workers in "02")
+    compare("two workers", two, "one", one, f"{one / two:.2f}x faster")
+    plugin = ("-m", "pytest", "-q", "--pyargs", "zerodim", "--zd-backend", "torch", "--zd-out", "r")
+    in_pytest = command(*plugin, "-n", "2")[0]
+    compare("pytest", in_pytest, "command line", two, f"{in_pytest / two:.2f}x")
+    replay = min(command(*RUN, "--case", "exp(float32[])@1.7")[0] for _ in range(3))
+    importing = min(command("-c", "import torch, os; os._exit(0)")[0] for _ in range(3))
+    compare("replay of one case", replay, "import torch", importing, f"{replay - importing:+.1f} s")
+
+
+def scale():
+    table("numpy, two workers", "cases", "time", "controller's memory")
+    for ops in (OPS[::10], OPS):
+        cases = sum(len(block) for op in ops for block in generate(find_op(op), Level.FULL))
+        arguments = ("--backend", "numpy", "--level", "full", "-n", "2", "--op", ",".join(ops))
+        seconds, peak = command("-m", "zerodim", "run", *arguments)
+        row(f"{len(ops)} ops, full level", f"{cases:,}", f"{seconds:.1f} s", f"{peak} MB")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (peers, backends, interfaces, scale)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
