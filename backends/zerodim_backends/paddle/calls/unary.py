@@ -30,5 +30,6 @@ STANCES = (
 
 REFUSALS = (
     r"The data type of input must be one of .*, but got",
+    r"must be (double|int), but got [\w.]*pir\.Value",
     r"The lower and upper values must be float type",
 )
