@@ -64,26 +64,12 @@ class Graph:
         return x
 '''
 
-_RUN = '''
-graphs = {}
-
-def graph_of(call, operands, wrt=(), outputs=None, shape=None):
-    """One program serves all values of its arrays. A Python number is part of the program."""
-    sorts = [(x.shape, x.dtype) if isinstance(x, np.ndarray) else repr(x) for x in operands]
-    key = call, wrt, outputs, shape, *sorts
-    if key not in graphs:
-        if len(graphs) > 16:
-            graphs.clear()
-        graphs[key] = Graph(call, operands, wrt, outputs, shape)
-    return graphs[key]
-'''
-
 _GRADIENTS = """
 def with_gradients(call, operands, wrt, outputs, seeds, shape=None):
-    graph = graph_of(call, operands, wrt, outputs, shape)
+    graph = Graph(call, operands, wrt, outputs, shape)
     chosen = outputs(graph.result)
     if any(-1 in y.shape for y in chosen):  # only a run tells the shape of the upstream gradient
-        chosen = outputs(graph_of(call, operands, shape=shape).run(operands)[0])
+        chosen = outputs(Graph(call, operands, shape=shape).run(operands)[0])
     return graph.run(operands, seeds(chosen))
 """
 
@@ -91,6 +77,5 @@ DEFINITIONS = {
     "host_array": _ARRAY,
     "mismatch": _MISMATCH,
     "Graph": _GRAPH,
-    "graph_of": _RUN,
     "with_gradients": _GRADIENTS,
 }

@@ -29,6 +29,7 @@ _LACKING_FORMS = {
     Form.OUT: "a static graph ignores out=",
     Form.WRITE_THROUGH: "a static graph has no views",
 }
+_GRAPHS_KEPT = 8
 _EXECUTION = re.compile(r"_verbose,(?:v\d+,)?(?:primitive,)?exec,cpu,(\w+),([^,]+),")
 
 
@@ -43,6 +44,22 @@ def _declared_shape(program: Program) -> str:
     return f", shape={dict(program.signature.attrs)['shape']}"
 
 
+def _reusing(build: Callable[..., Any]) -> Callable[..., Any]:
+    """One program serves all values of its arrays. A Python number is part of the program."""
+    built: dict[tuple[Any, ...], Any] = {}
+
+    def reused(call: object, operands: list[Any], *more: Any, **named: Any) -> Any:
+        sorts = [(x.shape, x.dtype) if isinstance(x, np.ndarray) else repr(x) for x in operands]
+        key = (call, *sorts, *more, *named.values())
+        if key not in built:
+            if len(built) == _GRAPHS_KEPT:
+                built.clear()
+            built[key] = build(call, operands, *more, **named)
+        return built[key]
+
+    return reused
+
+
 class Static(Paddle):
     imports = f"import numpy as np\n{Paddle.imports}\n\npaddle.enable_static()"
     calls = {**Paddle.calls, "data": _declaration}  # noqa: RUF012
@@ -55,10 +72,12 @@ class Static(Paddle):
     )
     # A result is an array, and before that a variable of the program.
     array_type = (np.ndarray, paddle.static.Variable, paddle.pir.Value)
+    tensor_source = "host_array({values}, {dtype})"
     view_source = None
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self.scope["Graph"] = _reusing(self.scope["Graph"])
         self.scope["mismatch"] = lambda kind, message: Defect(Kind(kind), message)
         # Starting a pool of threads for each program costs more than running it.
         flag = "new_executor_serial_run" if BEFORE_3 else "enable_pir_in_executor_trace_run"
@@ -80,6 +99,10 @@ class Static(Paddle):
         values: Array = tensor.view(BFLOAT16.numpy) if tensor.dtype == UINT16.numpy else tensor
         return values
 
+    def source_of_constant(self, values: str, dtype: str) -> str:
+        # From a Python float, a graph's to_tensor would round to float32 whatever the dtype.
+        return f"paddle.to_tensor({self.source_of_tensor(values, dtype)})"
+
     def dtype_name(self, dtype: Any) -> str:
         name = dtype.name if isinstance(dtype, np.dtype) else str(convert_dtype(dtype))
         return name.replace("uint16", "bfloat16")
@@ -94,7 +117,7 @@ class Static(Paddle):
     def forward(self, program: Program) -> list[str]:
         return [
             f"operands = [{', '.join(program.parameters)}]",
-            f"result, _ = graph_of(call, operands{_declared_shape(program)}).run(operands)",
+            f"result, _ = Graph(call, operands{_declared_shape(program)}).run(operands)",
         ]
 
     def backward(self, program: Program) -> list[str]:

@@ -3,6 +3,7 @@
 import paddle
 from packaging.version import Version
 
+from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions, promotion
 from zerodim_cases.signature import Form
@@ -23,6 +24,19 @@ def or_operator(function: str) -> Spelling:
     return spelling
 
 
+def _pow(call: Call) -> str:
+    """The function takes a real exponent as a number, and casts it to the dtype of the base."""
+    x, y = call.signature.operands
+    promotes = y.is_number and (y.dtype.category > x.dtype.category or y.dtype.kind == "c")
+    return call.op.operator if x.is_number or promotes else "paddle.pow"
+
+
+def _vector_norm(call: Call) -> str:
+    if call.signature.boxed:
+        raise Unsupported(f"{call.signature.boxed} cannot be a tensor")
+    return "paddle.linalg.norm({0}, p={p}, {kw})" if BEFORE_3 else "paddle.linalg.vector_norm"
+
+
 def _gelu(call: Call) -> str:
     return f"F.gelu({{0}}, approximate={call.take('approximate') == 'tanh'}, {{kw}})"
 
@@ -32,12 +46,12 @@ CALLS: dict[str, Spelling] = {
     "subtract": or_operator("paddle.subtract"),
     "multiply": or_operator("paddle.multiply"),
     "divide": or_operator("paddle.divide"),
-    "pow": lambda call: "{0} ** {1}" if call.signature.operands[0].is_number else "paddle.pow",
+    "pow": _pow,
     "gelu": _gelu,
     "softmax": "F.softmax",
     "log_softmax": "F.log_softmax",
     "sigmoid": "F.sigmoid",
-    "vector_norm": "paddle.linalg.norm" if BEFORE_3 else "paddle.linalg.vector_norm",
+    "vector_norm": _vector_norm,
     "einsum": "paddle.einsum({equation}, {args})",
     "data": None,
 }
@@ -70,6 +84,9 @@ STANCES = (
     promotion.INTEGER_TO_FLOAT(
         "float32", f"{_PROMOTION}: divide and the support_autocast_ops give float32 for integers."
     ),
+    promotion.INTEGER_TO_FLOAT(
+        "open", "paddle.mean: the result has 'the same data type as x', whole or not.", only="mean"
+    ),
 )
 
 REFUSALS = (
@@ -79,6 +96,8 @@ REFUSALS = (
     r"Type promotion only support calculations between",
     r"The data type of .* must be .* but received",
     r"Check data type error for op",
+    # An attribute or an exponent that cannot be a tensor.
+    r"must be (int|float|scalar)\b.* but received:? <class '[\w.]+\.(Tensor|Value|Variable)'>",
     r"got an unexpected keyword argument 'out'",
     r"must be (Tensor|Value), but got (bool|int|float|complex)",
     r"The type of .* must be .* but received <class '(bool|int|float|complex)'>",
