@@ -97,6 +97,7 @@ REFUSALS = (
     r"The data type of .* must be .* but received",
     r"Check data type error for op",
     # An attribute or an exponent that cannot be a tensor.
+    r"must be (int|float|double|bool), but got [\w.]+\.(Value|Variable)",
     r"must be (int|float|scalar)\b.* but received:? <class '[\w.]+\.(Tensor|Value|Variable)'>",
     r"got an unexpected keyword argument 'out'",
     r"must be (Tensor|Value), but got (bool|int|float|complex)",
