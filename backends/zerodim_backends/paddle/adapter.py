@@ -59,7 +59,8 @@ class Paddle(Adapter):
     def profile(self) -> Profile:
         # tolist() gives the bits of a bfloat16.
         reader = "({0}.astype('float32') if {0}.dtype == paddle.bfloat16 else {0}).tolist()"
-        return dataclasses.replace(super().profile(), reader=reader)
+        # A kernel that writes out of bounds must not spoil the verdicts of the next op.
+        return dataclasses.replace(super().profile(), reader=reader, restarts_per_op=True)
 
     def tensor(self, data: Array) -> Any:
         bits = data.view(dt.UINT16.numpy) if data.dtype.kind == "V" else data
