@@ -1,0 +1,16 @@
+"""JAX's functions of several operands, and its special functions."""
+
+from zerodim_backends.spelling import Spelling
+from zerodim_cases.ops.bivariate import FLOAT_POWER_WIDTH, INTEGER_STEP
+
+CALLS: dict[str, Spelling] = {
+    "complex": "jax.lax.complex",
+    "i0": "special.i0",
+    "polygamma": "special.polygamma({n}, {0})",
+    "multigammaln": "special.multigammaln({0}, {p})",
+}
+
+STANCES = (
+    INTEGER_STEP("floating", "jax.numpy.heaviside calls promote_dtypes_inexact."),
+    FLOAT_POWER_WIDTH("promoted", "jax.numpy.float_power calls promote_args_inexact."),
+)
