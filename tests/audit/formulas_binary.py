@@ -69,7 +69,7 @@ _SCALAR = {
     "ndtri": lambda p: mp.sqrt(2) * mp.erfinv(2 * p - 1),
     "entr": lambda x: -x * mp.log(x) if x else x,
     "zeta": mp.zeta,
-    "gammainc": lambda a, x: mp.gammainc(a, 0, x, regularized=True),
+    "gammainc": lambda a, x: 1 - mp.gammainc(a, x, regularized=True),
     "gammaincc": lambda a, x: mp.gammainc(a, x, regularized=True),
     "spherical_bessel_j0": mp.sinc,
     "bessel_j0": mp.j0,

@@ -17,9 +17,12 @@ Num fmod(X x, X y) {
 }
 
 // The remainder with the sign of the divisor, as in Python.
-Num remainder(X x, X y) {
+Num remainder(Xs xs, C call) {
+  X x = xs[0], y = xs[1];
   const Num rest = fmod(x, y);
-  if (!rest) return rest.is_integer() ? rest : singular(std::copysign(Real(0), y.re()));
+  if (!rest && !rest.is_integer())
+    return singular(std::copysign(Real(0), (call.flag("zero_follows_dividend") ? x : y).re()));
+  if (!rest) return rest;
   return (rest.re() < 0) != (y.re() < 0) ? rest + y : rest;
 }
 
@@ -86,7 +89,7 @@ Num times_logarithm(X x, X y, X logarithm) {
 }
 
 const Family bivariate([] {
-  binary("remainder", remainder);
+  elementwise("remainder", remainder);
   binary("fmod", fmod);
   binary("floor_divide", floor_divide);
   binary("fmax", [](X a, X b) { return isnan(a) || a < b ? b : a; });

@@ -34,6 +34,11 @@ FLOAT_POWER_WIDTH = Convention(
     "What does float_power compute in?",
     {"double": "float64 or complex128.", "promoted": "The operands' common floating dtype."},
 )
+ZERO_REMAINDER = Convention(
+    "zero-remainder",
+    "Which sign does a floating remainder of zero have?",
+    {"divisor": "The divisor's, as in Python: -2 % 1 is 0.", "dividend": "-2 % 1 is -0, as in C."},
+)
 
 binary = partial(templates.binary, "arithmetic")
 function = partial(binary, dtypes=REALS, dtype=promotion.floating)
@@ -61,6 +66,12 @@ def _division_dtype(q: Query) -> DType:
 
 
 division = partial(binary, dtypes=REALS, dtype=_division_dtype, split=_divisor_vanishes_in)
+
+
+def _remainder_dtype(q: Query) -> DType:
+    dtype = _division_dtype(q)
+    q.attrs["zero_follows_dividend"] = dtype.inexact and q.side(ZERO_REMAINDER) == "dividend"
+    return dtype
 
 
 def _nextafter_dtype(q: Query) -> DType:
@@ -105,7 +116,7 @@ _NUMBER = Input(number=True)
 _LOG_SUM = Accuracy(cancels=1)
 
 OPS = (
-    division("remainder", accuracy=ROUNDED, operator="{0} % {1}", aliases=("mod", "floor_mod")),
+    division("remainder", dtype=_remainder_dtype, accuracy=ROUNDED, operator="{0} % {1}", aliases=("mod", "floor_mod"),),
     division("fmod", accuracy=ROUNDED),
     division("floor_divide", accuracy=LIBM, differentiable=False, operator="{0} // {1}"),
     binary("fmax", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),

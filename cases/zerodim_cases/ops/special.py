@@ -7,17 +7,38 @@ import numpy as np
 
 from zerodim_cases import promotion, templates
 from zerodim_cases.accuracy import Accuracy
-from zerodim_cases.dtypes import FLOATS, INT64, REALS, Array, DType
+from zerodim_cases.conventions import Convention
+from zerodim_cases.dtypes import FLOAT32, FLOAT64, FLOATS, INT64, REALS, Array, DType
 from zerodim_cases.op import Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified
 
-unary = partial(templates.unary, "special", dtypes=REALS)
+SPECIAL_PRECISION = Convention(
+    "special-precision",
+    "What dtype does a special function give?",
+    {
+        "like-any": "The same as any other function with a floating result.",
+        "at-least-single": "float32 for 8 and 16 bits and for float32, else float64.",
+        "double": "float64.",
+    },
+)
+
+
+def _precision(q: Query) -> DType:
+    dtype, side = promotion.floating(q), q.side(SPECIAL_PRECISION)
+    if side == "double":
+        q.compute = dtype = FLOAT64
+    elif side == "at-least-single" and dtype.bits == 16:
+        q.compute = dtype = FLOAT32
+    return dtype
+
+
+unary = partial(templates.unary, "special", dtypes=REALS, dtype=_precision)
 binary = partial(
     Op,
     family="special",
     layouts=on((), ()),
     dtypes=FLOATS,
-    dtype=promotion.floating,
+    dtype=_precision,
     traits=Trait.BROADCASTS,
 )
 
@@ -30,7 +51,7 @@ def _at_gamma_pole(x: Array) -> bool:
 def _polygamma_dtype(q: Query) -> DType:
     if q.attrs["n"] % 2 == 0 and _at_gamma_pole(q.value(0)):
         q.waive("the two sides of this pole have opposite signs")
-    return promotion.floating(q)
+    return _precision(q)
 
 
 _LARGEST_ORDER = 3
@@ -44,23 +65,48 @@ def _orders_out_of_reach(x: Array) -> frozenset[int]:
 def _multigammaln_dtype(q: Query) -> DType:
     if q.attrs["p"] in _orders_out_of_reach(q.value(0)):
         raise Unspecified("the multivariate gamma function is defined above (p - 1) / 2 only")
-    return promotion.floating(q)
+    return _precision(q)
 
 
-def _infinite(x: Array, degree: Array) -> bool:
-    return bool(np.isinf(x).any())
+def _indeterminate(x: Array, degree: Array) -> bool:
+    return bool(np.isinf(x).any() or (np.isnan(x).any() and not degree.all()))
 
 
 def _polynomial_dtype(q: Query) -> DType:
-    if _infinite(q.value(0), q.value(1)):
-        q.waive("at an infinity the recurrence subtracts infinities")
-    return promotion.floating(q)
+    if _indeterminate(q.value(0), q.value(1)):
+        q.waive("the recurrence subtracts infinities, and degree 0 may ignore a NaN")
+    return _precision(q)
 
 
-def _recurrence_steps(attrs: dict[str, Any], x: Array, degree: Array) -> Array:
+# The columns of two operands are transposed so that they broadcast along their rows.
+
+
+def _recurrence_terms(attrs: dict[str, Any], x: Array, degree: Array) -> Array:
     """Each step of a recurrence subtracts terms of about 1."""
-    x, degree = np.broadcast_arrays(x.T, degree.T)
-    return np.asarray(degree.T)
+    return np.broadcast_arrays(x.T, degree.T)[1].T
+
+
+def _gamma_prefactor_terms(attrs: dict[str, Any], a: Array, x: Array) -> Array:
+    """Both tails are multiples of exp(a log x - x - lgamma(a)), in which large terms cancel."""
+    a, x = a.T, x.T
+    stirling = a * np.log(a) - a + np.log1p(2 * np.pi * a) / 2
+    terms = abs(a * np.log(x)) + x + abs(stirling) + abs(np.log(a))
+    return np.asarray(terms * np.exp(a * np.log(x) - x - stirling)).T
+
+
+def _chebyshev_terms(attrs: dict[str, Any], x: Array) -> Array:
+    """Up to 8, Cephes and its ports compute i1e as x times an alternating series."""
+    return np.where(abs(x) <= 8, x / 4, 0)
+
+
+def _phase_terms(attrs: dict[str, Any], x: Array) -> Array:
+    """The phase x - pi/4 is rounded, and the amplitude is about 1/sqrt(x)."""
+    return np.asarray(np.sqrt(1 + abs(x)))
+
+
+def _hazard_terms(attrs: dict[str, Any], x: Array) -> Array:
+    """The slope of log_ndtr is exp(-x^2/2 - log_ndtr(x)): about -x, after x^2/2 has cancelled."""
+    return np.asarray(np.minimum(x, 0) ** 3 / 2)
 
 
 polynomial = partial(
@@ -68,15 +114,19 @@ polynomial = partial(
     family="polynomial",
     inputs=(Input((-1.4, 1.4)), Input(values=(3, 0, 1, 2, 5, 8), dtype=INT64)),
     dtype=_polynomial_dtype,
-    split=_infinite,
-    accuracy=Accuracy(cancels=_recurrence_steps, textbook=True),
+    split=_indeterminate,
+    accuracy=Accuracy(cancels=_recurrence_terms, textbook=True),
     differentiable=False,
 )
-incomplete_gamma = partial(binary, inputs=(Input((0.2, 6), differentiable=False), Input((0.1, 8))))
+incomplete_gamma = partial(
+    binary,
+    inputs=(Input((0.2, 6), differentiable=False), Input((0.1, 8))),
+    accuracy=Accuracy(cancels=_gamma_prefactor_terms),
+)
 
 _CANCELS = Accuracy(cancels=1, gradient_cancels=1)
 _GRADIENT_CANCELS = Accuracy(gradient_cancels=1)
-_WAVE = Accuracy(cancels=1)
+_WAVE = Accuracy(cancels=_phase_terms)
 
 OPS = (
     unary("lgamma", edges=(2, -2), accuracy=_CANCELS, aliases=("gammaln",)),
@@ -99,12 +149,12 @@ OPS = (
         aliases=("mvlgamma",),
     ),
     unary("i0", edges=(8,), aliases=("modified_bessel_i0",)),
-    unary("i0e", edges=(8,), accuracy=_GRADIENT_CANCELS),
+    unary("i0e", edges=(8,), accuracy=Accuracy(cancels=lambda attrs, x: abs(x) <= 8, gradient_cancels=1)),
     unary("i1", edges=(8,), aliases=("modified_bessel_i1",)),
-    unary("i1e", edges=(8,), accuracy=_GRADIENT_CANCELS),
+    unary("i1e", edges=(8,), accuracy=Accuracy(cancels=_chebyshev_terms, gradient_cancels=1)),
     unary("erfcx", accuracy=_GRADIENT_CANCELS),
     unary("ndtr"),
-    unary("log_ndtr"),
+    unary("log_ndtr", accuracy=Accuracy(gradient_cancels=_hazard_terms)),
     unary("ndtri", (0, 1), (0.5,)),
     unary("entr", (0, 4), accuracy=_GRADIENT_CANCELS),
     binary("zeta", inputs=(Input((1.2, 6), (2,), differentiable=False), Input((0.2, 6)))),

@@ -1,7 +1,7 @@
 """JAX's functions of several operands, and its special functions."""
 
 from zerodim_backends.spelling import Spelling
-from zerodim_cases.ops.bivariate import FLOAT_POWER_WIDTH, INTEGER_STEP
+from zerodim_cases.ops.bivariate import FLOAT_POWER_WIDTH, INTEGER_STEP, ZERO_REMAINDER
 
 CALLS: dict[str, Spelling] = {
     "complex": "jax.lax.complex",
@@ -13,4 +13,5 @@ CALLS: dict[str, Spelling] = {
 STANCES = (
     INTEGER_STEP("floating", "jax.numpy.heaviside calls promote_dtypes_inexact."),
     FLOAT_POWER_WIDTH("promoted", "jax.numpy.float_power calls promote_args_inexact."),
+    ZERO_REMAINDER("dividend", "jax.numpy.remainder adjusts lax.rem only where that is not zero."),
 )

@@ -1,11 +1,48 @@
 """torch's functions of several operands, and its special functions."""
 
-from zerodim_backends.spelling import Spelling
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.spelling import Call, Spelling
+from zerodim_cases import conventions
+from zerodim_cases.ops.bivariate import ZERO_REMAINDER
+
+
+def _clamp(call: Call) -> str:
+    """Beside a number, a tensor bound must itself pass for a number."""
+    bounds = call.signature.operands[1:]
+    if any(x.is_number for x in bounds) and any(x.shape or x.grad for x in bounds):
+        raise Unsupported("the bounds must be two numbers or two tensors")
+    return "torch.clamp"
+
+
+def _masked_fill(call: Call) -> str:
+    if call.signature.operands[2].shape:
+        raise Unsupported("the value must be a number or 0-D")
+    return "torch.masked_fill"
+
 
 CALLS: dict[str, Spelling] = {
     "equal": "torch.eq",
     "array_equal": "torch.equal",
-    "clip": "torch.clamp",
+    "clip": _clamp,
+    "masked_fill": _masked_fill,
     "polygamma": "torch.polygamma({n}, {0}, {kw})",
     "multigammaln": "torch.mvlgamma({0}, {p}, {kw})",
+    "gammainc": "torch.igamma",
+    "gammaincc": "torch.igammac",
 }
+
+STANCES = (
+    conventions.RESULT_CONTAINER(
+        "python", "torch.allclose and torch.equal are declared '-> bool'.", "allclose array_equal"
+    ),
+    ZERO_REMAINDER(
+        "dividend", "torch.remainder adjusts the result of fmod only where that is not zero."
+    ),
+)
+
+REFUSALS = (
+    r"invalid combination of arguments - got \((bool|int|float|complex), Tensor\)",
+    r"derivative for aten::\w+ is not implemented",
+    r"is not yet implemented for tensors with different dtypes",
+    r"^RuntimeError: [A-Z]\w+ did not match [A-Z]\w+$",
+)
