@@ -9,7 +9,7 @@ import numpy as np
 from zerodim_cases import promotion, templates
 from zerodim_cases.accuracy import EXACT
 from zerodim_cases.dtypes import BOOL, INTEGERS, Array, DType
-from zerodim_cases.op import Input, Op, Trait
+from zerodim_cases.op import Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified
 
 binary = partial(templates.binary, "integer", dtypes=INTEGERS, accuracy=EXACT)
@@ -34,6 +34,13 @@ shift = partial(
 )
 
 
+# Euclid's algorithm hangs some libraries at a dtype's minimum, and an op that keeps hanging is given
+# up. So only one layout takes the minimum, and the others take every other edge.
+_NEGATABLE = Input(
+    edges=(0, 1, -1, 12, -18, 127, 255, 2**31 - 1, 2**53 + 1, 2**63 - 1), special=False, number=True
+)
+
+
 def _of_magnitudes(name: str, exact: Callable[[int, int], int]) -> Op:
     """An op that, like its namesake in C++, needs its result and |x| and |y| to fit the dtype."""
 
@@ -48,8 +55,8 @@ def _of_magnitudes(name: str, exact: Callable[[int, int], int]) -> Op:
             q.waive("the result or an operand's magnitude does not fit the dtype")
         return common
 
-    inputs = (Input(edges=(12, -18), number=True),)
-    return binary(name, inputs=inputs, dtype=dtype, split=too_narrow)
+    layouts = (*on((), ()), *on(Input(), Input().at(2)))
+    return binary(name, layouts=layouts, inputs=(_NEGATABLE,), dtype=dtype, split=too_narrow)
 
 
 OPS = (

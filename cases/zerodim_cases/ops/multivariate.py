@@ -6,9 +6,19 @@ import numpy as np
 
 from zerodim_cases import promotion
 from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK
-from zerodim_cases.dtypes import ALL, BOOL, INEXACT, NUMBERS, REALS, Array, DType, Shape
+from zerodim_cases.conventions import Convention
+from zerodim_cases.dtypes import ALL, BOOL, INEXACT, NUMBERS, REALS, Array, DType, Shape, widen
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, require
+
+CLIP_BOUNDS = Convention(
+    "clip-bounds",
+    "What is a 0-D tensor that bounds clip?",
+    {
+        "operands": "An operand: it promotes, NaN spreads, and of crossed bounds the upper wins.",
+        "numbers": "A number: only its kind promotes, and NaN or crossed bounds raise.",
+    },
+)
 
 ternary = partial(
     Op, family="arithmetic", layouts=on((), (), ()), traits=Trait.BROADCASTS | Trait.PROMOTES
@@ -27,10 +37,23 @@ _LOW = Input((-2, 0.5), (-0.5,), number=True, keyword="min")
 _HIGH = Input((0.6, 3), (1.5,), number=True, keyword="max")
 
 
+def _disordered(x: Array, *bounds: Array) -> bool:
+    """Whether a bound is NaN, or the lower one lies above the upper one."""
+    return bool(bounds) and not (widen(bounds[0]) <= widen(bounds[-1])).all()
+
+
 def _clip_dtype(q: Query) -> DType:
-    dtype = promotion.promoted(q)
-    if not dtype.inexact and any(isinstance(bound, float) for bound in q.attrs.values()):
-        q.compute = dtype = promotion.default_float(q)
+    floating = any(isinstance(bound, float) for bound in q.attrs.values())
+    if len(q.operands) > 1 and q.side(CLIP_BOUNDS) == "numbers":
+        values = [q.value(k) for k in range(len(q.operands))]
+        require(not _disordered(*values), "the bounds are not in order")
+        floating = any(bound.dtype.inexact for bound in q.operands[1:])
+        dtype = q.operands[0].dtype
+    else:
+        dtype = promotion.promoted(q)
+    if floating and not dtype.inexact:
+        dtype = promotion.default_float(q)
+    q.compute = dtype
     return dtype
 
 
@@ -68,6 +91,7 @@ OPS = (
         dtypes=REALS,
         defaults={"min": None, "max": None},
         dtype=_clip_dtype,
+        split=_disordered,
         accuracy=SELECTS,
         aliases=("clamp",),
     ),
