@@ -46,8 +46,7 @@ Num hypot(X x, X y) {
 }
 
 Num copysign(X x, X y) {
-  const Num size = abs(lift(x, Kind::real));
-  return std::signbit(y.re()) ? -Num(size.re(), size.tangent.real()) : size;
+  return std::signbit(y.re()) ? -abs(x) : abs(x);
 }
 
 // The attributes describe the dtype, whose grid of numbers is walked.

@@ -29,6 +29,11 @@ INTEGER_STEP = Convention(
     "What does heaviside give for integer operands?",
     {"integer": "Their common dtype.", "floating": "A floating dtype, like any other function."},
 )
+INTEGER_COPYSIGN = Convention(
+    "integer-copysign",
+    "What does copysign give for integer operands?",
+    {"floating": "A floating dtype, like any other function.", "integer": "Their common dtype."},
+)
 FLOAT_POWER_WIDTH = Convention(
     "float-power-width",
     "What does float_power compute in?",
@@ -80,9 +85,9 @@ def _nextafter_dtype(q: Query) -> DType:
     return dtype
 
 
-def _heaviside_dtype(q: Query) -> DType:
+def _integer_or_floating(convention: Convention, q: Query) -> DType:
     dtype = promotion.promoted(q)
-    return dtype if dtype.inexact or q.side(INTEGER_STEP) == "integer" else promotion.floating(q)
+    return dtype if dtype.inexact or q.side(convention) == "integer" else promotion.floating(q)
 
 
 def _zero_base(base: Array, exponent: Array) -> bool:
@@ -116,14 +121,20 @@ _NUMBER = Input(number=True)
 _LOG_SUM = Accuracy(cancels=1)
 
 OPS = (
-    division("remainder", dtype=_remainder_dtype, accuracy=ROUNDED, operator="{0} % {1}", aliases=("mod", "floor_mod"),),
+    division(
+        "remainder",
+        dtype=_remainder_dtype,
+        accuracy=ROUNDED,
+        operator="{0} % {1}",
+        aliases=("mod", "floor_mod"),
+    ),
     division("fmod", accuracy=ROUNDED),
     division("floor_divide", accuracy=LIBM, differentiable=False, operator="{0} // {1}"),
     binary("fmax", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),
     binary("fmin", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),
     function("atan2", accuracy=LIBM, aliases=("arctan2",)),
     function("hypot", accuracy=LIBM),
-    function("copysign", accuracy=EXACT),
+    function("copysign", dtype=partial(_integer_or_floating, INTEGER_COPYSIGN), accuracy=EXACT),
     function(
         "nextafter", dtypes=FLOATS, dtype=_nextafter_dtype, accuracy=EXACT, differentiable=False
     ),
@@ -133,7 +144,7 @@ OPS = (
         dtypes=FLOATS,
         accuracy=LIBM,
     ),
-    function("heaviside", dtype=_heaviside_dtype, accuracy=EXACT),
+    function("heaviside", dtype=partial(_integer_or_floating, INTEGER_STEP), accuracy=EXACT),
     function("logaddexp", accuracy=_LOG_SUM),
     function("logaddexp2", accuracy=_LOG_SUM),
     function(

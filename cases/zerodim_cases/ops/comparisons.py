@@ -4,9 +4,16 @@ from functools import partial
 
 from zerodim_cases import promotion, shapes, templates
 from zerodim_cases.accuracy import EXACT
+from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, BOOL, ORDERED, Shape
 from zerodim_cases.op import OMIT, Each, Input, Op, on
-from zerodim_cases.query import Query
+from zerodim_cases.query import Query, require
+
+CLOSENESS_SHAPES = Convention(
+    "closeness-shapes",
+    "Do isclose and allclose compare a 0-D tensor with one of higher rank?",
+    {"broadcast": "Yes, they broadcast.", "equal": "No, shapes that differ raise."},
+)
 
 comparison = partial(templates.binary, "comparison", dtype=promotion.boolean, accuracy=EXACT)
 logical = partial(
@@ -30,8 +37,14 @@ _NEAR_ONE = Input(edges=(1 + 2**-20, 1 + 2**-14))
 _ONE_OR_TWO = Input(values=(1, 1, 1, 2))
 
 
+def _compared(q: Query) -> Shape:
+    if q.shapes[0] != q.shapes[1]:
+        require(q.side(CLOSENESS_SHAPES) == "broadcast", "the shapes differ")
+    return shapes.broadcast(q)
+
+
 def _whole(q: Query) -> Shape:
-    shapes.broadcast(q)
+    _compared(q)
     return ()
 
 
@@ -45,7 +58,9 @@ OPS = (
     logical("logical_and"),
     logical("logical_or"),
     logical("logical_xor"),
-    comparison("isclose", layouts=_CLOSENESS, inputs=(_NEAR_ONE,), defaults=_TOLERANCES),
+    comparison(
+        "isclose", layouts=_CLOSENESS, inputs=(_NEAR_ONE,), defaults=_TOLERANCES, shape=_compared
+    ),
     Op(
         "allclose",
         "comparison",

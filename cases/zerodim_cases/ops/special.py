@@ -10,7 +10,7 @@ from zerodim_cases.accuracy import Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, FLOAT64, FLOATS, INT64, REALS, Array, DType
 from zerodim_cases.op import Each, Input, Op, Trait, on
-from zerodim_cases.query import Query, Unspecified
+from zerodim_cases.query import Query, Unspecified, require
 
 SPECIAL_PRECISION = Convention(
     "special-precision",
@@ -20,6 +20,11 @@ SPECIAL_PRECISION = Convention(
         "at-least-single": "float32 for 8 and 16 bits and for float32, else float64.",
         "double": "float64.",
     },
+)
+INCOMPLETE_GAMMA_DOMAIN = Convention(
+    "incomplete-gamma-domain",
+    "What do gammainc and gammaincc make of an operand that is negative or NaN?",
+    {"nan": "NaN.", "raises": "The call raises."},
 )
 
 
@@ -65,6 +70,16 @@ def _orders_out_of_reach(x: Array) -> frozenset[int]:
 def _multigammaln_dtype(q: Query) -> DType:
     if q.attrs["p"] in _orders_out_of_reach(q.value(0)):
         raise Unspecified("the multivariate gamma function is defined above (p - 1) / 2 only")
+    return _precision(q)
+
+
+def _outside_quadrant(a: Array, x: Array) -> bool:
+    return not ((a >= 0).all() and (x >= 0).all())
+
+
+def _incomplete_gamma_dtype(q: Query) -> DType:
+    if _outside_quadrant(q.value(0), q.value(1)):
+        require(q.side(INCOMPLETE_GAMMA_DOMAIN) == "nan", "an operand is negative or NaN")
     return _precision(q)
 
 
@@ -121,6 +136,8 @@ polynomial = partial(
 incomplete_gamma = partial(
     binary,
     inputs=(Input((0.2, 6), differentiable=False), Input((0.1, 8))),
+    dtype=_incomplete_gamma_dtype,
+    split=_outside_quadrant,
     accuracy=Accuracy(cancels=_gamma_prefactor_terms),
 )
 
@@ -149,7 +166,11 @@ OPS = (
         aliases=("mvlgamma",),
     ),
     unary("i0", edges=(8,), aliases=("modified_bessel_i0",)),
-    unary("i0e", edges=(8,), accuracy=Accuracy(cancels=lambda attrs, x: abs(x) <= 8, gradient_cancels=1)),
+    unary(
+        "i0e",
+        edges=(8,),
+        accuracy=Accuracy(cancels=lambda attrs, x: abs(x) <= 8, gradient_cancels=1),
+    ),
     unary("i1", edges=(8,), aliases=("modified_bessel_i1",)),
     unary("i1e", edges=(8,), accuracy=Accuracy(cancels=_chebyshev_terms, gradient_cancels=1)),
     unary("erfcx", accuracy=_GRADIENT_CANCELS),

@@ -1,49 +1,51 @@
 """Paddle's functions of several operands, and its special functions."""
 
-from zerodim_backends.observation import Unsupported
-from zerodim_backends.paddle.calls.core import or_operator
-from zerodim_backends.spelling import Call, Spelling
-from zerodim_cases.ops.multivariate import CLIP_BOUNDS
+from collections.abc import Callable
 
-_OPERATORS = {
-    "equal": "equal",
-    "not_equal": "not_equal",
-    "greater": "greater_than",
-    "greater_equal": "greater_equal",
-    "less": "less_than",
-    "less_equal": "less_equal",
-    "bitwise_and": "bitwise_and",
-    "bitwise_or": "bitwise_or",
-    "bitwise_xor": "bitwise_xor",
-    "bitwise_left_shift": "bitwise_left_shift",
-    "bitwise_right_shift": "bitwise_right_shift",
-    "remainder": "remainder",
-    "floor_divide": "floor_divide",
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.paddle.calls.core import BEFORE_3, or_operator
+from zerodim_backends.spelling import Call, Spelling
+from zerodim_cases import promotion
+from zerodim_cases.ops.bivariate import INTEGER_COPYSIGN, ZERO_REMAINDER
+from zerodim_cases.ops.comparisons import CLOSENESS_SHAPES
+from zerodim_cases.ops.multivariate import CLIP_BOUNDS
+from zerodim_cases.ops.special import INCOMPLETE_GAMMA_DOMAIN
+from zerodim_cases.signature import Operand
+
+# What a function's documentation rules out, where Paddle fails without saying so.
+_LIMITS: dict[str, Callable[[tuple[Operand, ...]], bool]] = {
+    "Python numbers": lambda xs: any(x.is_number for x in xs),
+    "Python number first": lambda xs: xs[0].is_number,
+    "mixed dtypes": lambda xs: len({x.dtype for x in xs if not x.is_number}) > 1,
+    "half types": lambda xs: xs[0].dtype.bits == 16,
+    "bound with a shape or a gradient": lambda xs: any(x.shape or x.grad for x in xs[1:]),
 }
 
 
-def _clip(call: Call) -> str:
-    if any(x.shape or x.grad for x in call.signature.operands[1:]):
-        raise Unsupported("a bound is read as a number, with no shape and no gradient")
-    return "paddle.clip"
+def _without(limit: str, spelling: Spelling) -> Spelling:
+    def limited(call: Call) -> str | None:
+        if _LIMITS[limit](call.signature.operands):
+            raise Unsupported(f"takes no {limit}")
+        return spelling(call) if callable(spelling) else spelling
+
+    return limited
 
 
-def _of_tensors(function: str) -> Spelling:
-    """For a function that is composed in Python, and documented for tensors only."""
-
-    def spelling(call: Call) -> str:
-        if any(x.is_number for x in call.signature.operands):
-            raise Unsupported("takes no Python number")
-        return function
-
-    return spelling
-
+_OPERATORS = ("equal", "not_equal", "greater_equal", "less_equal", "remainder", "floor_divide")
+_BITWISE = [f"bitwise_{name}" for name in ("and", "or", "xor", "left_shift", "right_shift")]
+_OF_TENSORS = ("atan2", "gcd", "lcm", "hypot", "logaddexp")
 
 CALLS: dict[str, Spelling] = {
-    **{op: or_operator(f"paddle.{name}") for op, name in _OPERATORS.items()},
-    **{op: _of_tensors(f"paddle.{op}") for op in ("gcd", "lcm", "hypot", "logaddexp")},
+    **{op: or_operator(f"paddle.{op}") for op in _OPERATORS},
+    **{op: _without("mixed dtypes", or_operator(f"paddle.{op}")) for op in _BITWISE},
+    **{op: _without("mixed dtypes", f"paddle.{op}") for op in ("heaviside", "isclose")},
+    **{op: _without("Python numbers", f"paddle.{op}") for op in _OF_TENSORS},
+    "greater": or_operator("paddle.greater_than"),
+    "less": or_operator("paddle.less_than"),
     "array_equal": "paddle.equal_all",
-    "clip": _clip,
+    "copysign": _without("Python number first", "paddle.copysign"),
+    "ldexp": _without("half types", "paddle.ldexp"),
+    "clip": _without("bound with a shape or a gradient", "paddle.clip"),
 }
 
 STANCES = (
@@ -52,4 +54,29 @@ STANCES = (
         "paddle.clip passes its bounds as scalars, and checks that 'max should be greater than or"
         " equal to min'.",
     ),
+    CLOSENESS_SHAPES(
+        "equal",
+        "Paddle's error: 'Input(Input) and Input(Other) must have the same dimension size'.",
+    ),
+    INCOMPLETE_GAMMA_DOMAIN(
+        "raises", "paddle.gammaincc: 'The input argument x must be greater than or equal to 0'."
+    ),
+    INTEGER_COPYSIGN(
+        "integer", "paddle.copysign: 'The data type is the same as the input tensor'."
+    ),
+    ZERO_REMAINDER(
+        "dividend",
+        "paddle/phi/kernels/funcs/elementwise_functor.h: RemainderFunctor adjusts the result of"
+        " fmod only where that is not zero.",
+    ),
+    promotion.INTEGER_TO_FLOAT(
+        "float64", "paddle.atan2: 'float64 when the input data type is int'.", only="atan2"
+    ),
+    promotion.ZERO_DIM_PROMOTION(
+        "like-any" if BEFORE_3 else "across-kinds",
+        "paddle.hypot is the root of a sum, and promotes as add does.",
+        only="hypot",
+    ),
 )
+
+REFUSALS = (r"The input of n must be int type", r"Input\([AR]tol\) type must be double")
