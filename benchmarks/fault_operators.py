@@ -5,9 +5,8 @@ A fault is called as `fault(f, args, kwargs)`, and only where a 0-D operand or r
 
 import torch
 from torch._C._functorch import is_batchedtensor
-from torch.utils._pytree import tree_map_only
 
-from opinfo import tensors
+from opinfo import each, tensors
 
 FAULTS = {}  # by name: the kind of bug, the function, and the backend that it is tried on
 AXES = ("dim", "dims", "axis")
@@ -19,10 +18,6 @@ def fault(kind, backend="torch"):
         return function
 
     return register
-
-
-def each(change, tree):
-    return tree_map_only(torch.Tensor, change, tree)
 
 
 def on_results(kind, name, change):

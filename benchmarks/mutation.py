@@ -20,8 +20,8 @@ import numpy as np
 import torch
 
 import opinfo
-from fault_operators import FAULTS, each
-from opinfo import tensors
+from fault_operators import FAULTS
+from opinfo import each, tensors
 from zerodim import known
 from zerodim.trial import Trial
 from zerodim_backends import registry
@@ -141,8 +141,11 @@ def behaviour(function, probe, way):
             return _seen(function(*args, **kwargs)), _seen(args)
         inputs = [x.requires_grad_() for x in tensors(args) if x.is_floating_point()]
         result = function(*args, **kwargs)
-        upstream = torch.full_like(result, 0.75)
-        seen = _seen(torch.autograd.grad(result, inputs, upstream, True, allow_unused=True))
+        if not all(x.isfinite().all() for x in [*inputs, result]):
+            return "no derivative is defined"
+        upstream = torch.full_like(result, 0.7)
+        gradients = torch.autograd.grad(result, inputs, upstream, True, allow_unused=True)
+        seen = _seen(each(lambda gradient: gradient + 0.0, gradients))  # a derivative has no -0
         if all(x.shape == () and x.dtype == result.dtype for x in [*tensors(args, kwargs), result]):
             node = result.grad_fn
             raw = tensors(getattr(node, "apply", node)(upstream))

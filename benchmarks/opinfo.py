@@ -2,11 +2,27 @@
 
 import torch
 from torch.testing._internal.common_methods_invocations import op_db
-from torch.utils._pytree import tree_leaves
 
 
 def tensors(*trees):
-    return [leaf for leaf in tree_leaves(trees) if isinstance(leaf, torch.Tensor)]
+    found = []
+    for tree in trees:
+        if isinstance(tree, torch.Tensor):
+            found.append(tree)
+        elif isinstance(tree, (tuple, list, dict)):
+            found += tensors(*(tree.values() if isinstance(tree, dict) else tree))
+    return found
+
+
+def each(change, tree):
+    """Changes every tensor. torch's tree_map would take most of the mutation benchmark's time."""
+    if isinstance(tree, torch.Tensor):
+        return change(tree)
+    if isinstance(tree, dict):
+        return {key: each(change, value) for key, value in tree.items()}
+    if isinstance(tree, (tuple, list)):
+        return type(tree)([each(change, item) for item in tree])
+    return tree
 
 
 def operands(sample):
@@ -30,4 +46,4 @@ def returns_0d(info, sample):
         return False
 
 
-__all__ = ["op_db", "operands", "returns_0d", "samples", "takes_0d", "tensors"]
+__all__ = ["each", "op_db", "operands", "returns_0d", "samples", "takes_0d", "tensors"]

@@ -43,6 +43,7 @@ def test_a_fault_gets_its_kind_and_a_script_that_fails(
     ("name", "kind", "rank0_only"),
     [
         ("GradientRankLeak", "grad_shape", True),
+        ("PythonNodeRankLeak", "grad_shape", True),
         ("GradientWidened", "grad_dtype", False),
         ("IgnoresUpstream", "grad_value", True),
         ("ZeroHalfGradient", "grad_value", False),

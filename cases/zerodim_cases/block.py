@@ -134,8 +134,9 @@ def _speller(dtype: DType) -> Callable[[int], str]:
     return spell
 
 
-# Exact in every float dtype, never 1, and such that no run of them sums to 0 or to a seed.
-_SEEDS = np.array([-1.5, 2.25, 0.625, 3.5, -0.375, 1.75, 2.5])
+# Never 1, and such that no run of them sums to 0 or to a seed. The factor is rounded away in every
+# dtype but float64, where it shows a gradient that was passed on in float32.
+_SEEDS = np.array([-1.5, 2.25, 0.625, 3.5, -0.375, 1.75, 2.5]) * (1 + 2**-30)
 
 
 @functools.cache

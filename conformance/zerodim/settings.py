@@ -60,9 +60,3 @@ def load(**options: Any) -> Settings:
     settings = msgspec.structs.replace(found, **(located | given))
     register(settings.ops_from)
     return settings
-
-
-def plan(**options: Any) -> Any:
-    from zerodim.plan import make_plan
-
-    return make_plan(**options)

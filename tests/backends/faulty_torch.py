@@ -17,6 +17,25 @@ class GradientRankLeak(FaultyTanhBackward):
         return torch.atleast_1d(upstream * (1 - y * y).conj())
 
 
+class LeakingTanh(torch.autograd.Function):
+    @staticmethod
+    def forward(context, label, x):
+        context.y = torch.tanh(x)
+        return context.y.clone()
+
+    @staticmethod
+    def backward(context, upstream):
+        return None, torch.atleast_1d(upstream * (1 - context.y**2).conj())
+
+
+class PythonNodeRankLeak(Torch):
+    calls = {"tanh": "LeakingTanh.apply('label', {0})"}  # noqa: RUF012
+
+    def __init__(self, setup):
+        super().__init__(setup)
+        self.scope["LeakingTanh"] = LeakingTanh
+
+
 class GradientWidened(FaultyTanhBackward):
     def kernel(self, upstream, y):
         return (upstream * (1 - y * y).conj()).to(torch.promote_types(y.dtype, torch.float64))

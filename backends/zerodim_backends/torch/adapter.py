@@ -35,7 +35,11 @@ def raw_gradients(results, inputs, upstream):
         with torch.no_grad():
             returned = getattr(node, "apply", node)(*upstream)
         returned = returned if isinstance(returned, tuple) else (returned,)
-        for (edge, _), found in zip(node.next_functions, returned):
+        edges = [edge for edge, _ in node.next_functions]
+        if hasattr(node, "needs_input_grad"):  # a Python node answers for every argument
+            edges = [edge for edge in edges if edge]
+            returned = [each for each, needed in zip(returned, node.needs_input_grad) if needed]
+        for edge, found in zip(edges, returned):
             if found is not None and (found.shape, found.dtype) != (like.shape, like.dtype):
                 raw[id(getattr(edge, "variable", None))] = found
     gradients = gradients_of(results, inputs, upstream)
