@@ -1,6 +1,5 @@
 """Gets an observation for every case, whatever the backend does on the way."""
 
-import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +15,9 @@ from zerodim_cases.verdicts import Kind
 
 # How much may be lost on crashes and hangs, in time-outs, before cases are skipped: the rest of a
 # signature; the rest of an op; the rest of each later op after its first loss; everything.
-_PER_SIGNATURE, _PER_OP, _WARY, _GIVE_UP = 4, 16, 48, 72
+_PER_SIGNATURE, _PER_OP, _WARY, _GIVE_UP = 6, 24, 72, 96
+# Losses are counted, not clocked, so that verdicts do not depend on how busy the machine is.
+_CRASH_COST = 0.005
 
 
 class _Job(NamedTuple):
@@ -70,7 +71,7 @@ class Supervisor:
         found: list[list[Observation]] = [[] for _ in blocks]
         queue = deque(_Job(index, list(range(len(block)))) for index, block in enumerate(blocks))
         while queue := self._skip_hopeless(queue, blocks, found):
-            started, alone = time.monotonic(), self._fresh or not self._child.running
+            alone, limit = self._fresh or not self._child.running, self._limit
             waiting = len(queue)
             death = self._run(op, blocks, queue, found, together)
             if death is None:
@@ -83,12 +84,11 @@ class Supervisor:
             case = _Job(job.block, job.rows[at : at + 1])
             rest = job.rows[:at] + job.rows[at + 1 :]
             if not (alone and at == 0 and len(queue) == waiting - 1):
-                started = time.monotonic()
                 self._confirm(op, blocks, case, found, death)
             else:
                 found[job.block].append(Observation(case.rows, Problem(death.kind, str(death))))
                 self._hung |= death.kind is Kind.TIMEOUT
-            self._count_loss(blocks[job.block], death.kind, time.monotonic() - started)
+            self._count_loss(blocks[job.block], death.kind, limit)
             if rest:
                 queue.appendleft(_Job(job.block, rest))
         return [sorted(each, key=lambda observation: observation.rows[0]) for each in found]
@@ -144,8 +144,8 @@ class Supervisor:
             return
         found[case.block].append(Observation(case.rows, problem))
 
-    def _count_loss(self, block: Block, kind: Kind, seconds: float) -> None:
-        lost = seconds / max(self._timeout * self.profile.slowness, 2)
+    def _count_loss(self, block: Block, kind: Kind, limit: float) -> None:
+        lost = _CRASH_COST if kind is Kind.CRASH else limit / self._timeout / self.profile.slowness
         self._lost[block.signature.id] += lost
         self._lost_in_all += lost
         self._last_loss = kind
