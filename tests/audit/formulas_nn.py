@@ -184,7 +184,7 @@ FORMULAS = {
     "nll_loss": classification(list),
     "multi_margin_loss": sample_loss(multi_margin),
     "multilabel_soft_margin_loss": sample_loss(
-        lambda *xs, **w: mean(pointwise(logistic)(*xs, **w))
+        lambda *xs, axis, **w: mean(pointwise(logistic)(*xs, **w))
     ),
     "cosine_embedding_loss": sample_loss(
         lambda a, b, y, margin: 1 - cosine(a, b) if y == 1 else max(0, cosine(a, b) - margin)
@@ -204,6 +204,8 @@ FORMULAS = {
     "if_else": lambda predicate, x, y: x * y if predicate else x - y,
     **{name: pointwise(f) for name, f in METHODS.items()},
     "categorical_log_prob": lambda weights, k: log(weights[k] / sum(weights)),
-    "categorical_entropy": lambda logits: -mp.fsum(p * log(p) for p in softmax(logits)),
+    "categorical_entropy": lambda logits, axis: (
+        -mp.fsum(p * log(p) for p in softmax(np.ravel(logits)))
+    ),
     "multinomial_log_prob": multinomial,
 }

@@ -39,7 +39,7 @@ Lane log_shares(Xs weights) {
 }
 
 Tensor categorical_entropy(C call) {
-  Xs logits = categories(call);
+  Xs logits = call[0].data;
   const Lane shifted = each(logits, [&](X x) { return x - constant(max(logits)); });
   const Lane weights = each(shifted, exp);
   return log(sum(weights)) - dot(weights, shifted) / sum(weights);

@@ -22,6 +22,7 @@ Lane rms_scaled(Xs lane, C call) {
 
 Lane standardized(Xs lane, C call) {
   const Num centre = mean(lane);
+  each(lane, square);  // for `span`: the variance may be taken as the mean square less centre^2
   return rms_scaled(each(lane, [&](X x) { return x - centre; }), call);
 }
 

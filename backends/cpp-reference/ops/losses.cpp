@@ -169,7 +169,9 @@ const Family losses([] {
     return xs[1] > 0 ? xs[0] : hinge(call.number("margin") - xs[0]);
   });
   loss("margin_ranking_loss", [](Xs xs, C call) {
-    return hinge(call.number("margin") - xs[2] * (xs[0] - xs[1]));
+    const Num violation = call.number("margin") - xs[2] * (xs[0] - xs[1]);
+    // Kinks that face both ways along one operand: its one-sided derivatives do not bound them.
+    return violation || matched(call) ? hinge(violation) : singular(hinge(violation));
   });
   classification("cross_entropy", cross_entropy);
   classification("nll_loss", negative_log_likelihood);
@@ -178,7 +180,6 @@ const Family losses([] {
     return reduced(per_sample(call, multi_margin), call);
   });
   single("multilabel_soft_margin_loss", [](C call) {
-    require(call[0].rank() > 0, "there is no axis of classes");
     return reduced(per_sample(call, multilabel), call);
   });
   single("cosine_embedding_loss", [](C call) {

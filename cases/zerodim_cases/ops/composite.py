@@ -15,15 +15,24 @@ def _infinite(*operands: Array) -> bool:
     return any(np.isinf(operand).any() for operand in operands)
 
 
-def composite(name: str, family: str, shape: Callable[[Query], Shape], **fields: Any) -> Op:
-    """An op whose definition can be arranged in ways that agree on finite operands only."""
+def composite(
+    name: str,
+    family: str,
+    shape: Callable[[Query], Shape],
+    split: Callable[..., bool] = _infinite,
+    **fields: Any,
+) -> Op:
+    """An op whose definition can be arranged in ways that agree on finite operands only.
+
+    `split` tells the rows in which they do not.
+    """
 
     def rule(q: Query) -> Shape:
-        if _infinite(*map(q.value, range(len(q.operands)))):
-            q.waive("at an infinity, equal forms of the formula give its limit or NaN")
+        if split(*map(q.value, range(len(q.operands)))):
+            q.waive("an operand is not finite, and equal forms of the formula give a limit or NaN")
         return shape(q)
 
-    return Op(name, family, shape=rule, split=_infinite, **fields)
+    return Op(name, family, shape=rule, split=split, **fields)
 
 
 def largest(attrs: dict[str, Any], *columns: Array) -> Array:

@@ -9,6 +9,11 @@ PREDICATE = Input(values=(True, False), dtype=BOOL)
 COUNTER = Input(values=(2, 0, 1, 3), dtype=INT64)
 
 
+def _looped(q: Query) -> list[Shape]:
+    require(q.shapes[1] == (), "the condition must be one truth value")
+    return list(q.shapes)
+
+
 def _branched(q: Query) -> Shape:
     require(q.shape == (), "the predicate must be one truth value")
     return shapes.broadcast(q)
@@ -22,7 +27,7 @@ OPS = (
         layouts=(*on((), ()), *on((3,), ()), *on((), COUNTER._replace(dtype=INT32))),
         inputs=(Input(), COUNTER),
         dtypes=FLOATS,
-        shape=lambda q: list(q.shapes),
+        shape=_looped,
         dtype=lambda q: [promotion.promoted(q), q.operands[1].dtype],
     ),
     # if_else(predicate, x, y): x * y if the predicate holds, else x - y.

@@ -123,7 +123,13 @@ OPS = (
         CATEGORY,
         shape=_one_for_each_draw,
     ),
-    _method("categorical_entropy", (*on((3,)), *on((1,)), *on(())), REAL, shape=_one_for_each_draw),
+    _method(
+        "categorical_entropy",
+        (*on((3,)), *on((1,)), *on(())),
+        REAL,
+        shape=shapes.reduced,
+        defaults={"axis": -1},
+    ),
     _method(
         "categorical_sample",
         (*on((3,), shape=()), *on((), shape=())),

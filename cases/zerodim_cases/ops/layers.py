@@ -51,9 +51,9 @@ def _over_trailing_axes(q: Query) -> Shape:
 
 def _trailing_norm(name: str) -> Op:
     layouts = (
-        *on((3,), normalized_shape=(3,)),
-        *on((3,), ORDINARY._replace(keyword="weight").at(3), normalized_shape=(3,)),
-        *on((3,), ORDINARY._replace(keyword="weight"), normalized_shape=(3,)),
+        *on((1, 3), normalized_shape=(3,)),
+        *on((1, 3), ORDINARY._replace(keyword="weight").at(3), normalized_shape=(3,)),
+        *on((1, 3), ORDINARY._replace(keyword="weight"), normalized_shape=(3,)),
         *on((), normalized_shape=Each((), (1,))),
     )
     return Op(

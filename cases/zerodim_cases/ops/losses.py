@@ -1,12 +1,14 @@
 """Loss functions: with each reduction, on 0-D operands, and on one sample without a batch axis."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
+
+import numpy as np
 
 from zerodim_cases import shapes
 from zerodim_cases.accuracy import TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import INT64, Shape
+from zerodim_cases.dtypes import INT64, Array, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Op, on
 from zerodim_cases.ops.composite import NORMALIZED, composite, largest
 from zerodim_cases.query import Query, require
@@ -85,6 +87,16 @@ def _with_last_axis(rule: Callable[[Query], Shape]) -> Callable[[Query], Shape]:
     return shape
 
 
+def _multilabel(q: Query) -> Shape:
+    shapes.axes(q, len(q.shape))
+    return _per_sample(q)
+
+
+def _undefined_term(x: Array, target: Array) -> bool:
+    """A term whose target is 0 is either left out or multiplied by 0."""
+    return bool((np.isinf(x) | (np.isnan(x) & (target == 0))).any())
+
+
 def _elementwise(count: int = 2) -> tuple[Layout, ...]:
     """All operands 0-D, vectors reduced to 0-D, and 0-D beside vectors."""
     rest = count - 1
@@ -116,10 +128,10 @@ def loss(
     layouts: tuple[Layout, ...],
     shape: Callable[[Query], Shape] = _broadcast,
     accuracy: Accuracy = TEXTBOOK,
-    aliases: tuple[str, ...] = (),
+    more: Mapping[str, Any] | None = None,
     **defaults: Any,
 ) -> Op:
-    fields = {"inputs": inputs, "layouts": layouts, "accuracy": accuracy, "aliases": aliases}
+    fields = {"inputs": inputs, "layouts": layouts, "accuracy": accuracy, **(more or {})}
     return composite(name, "loss", shape, defaults={"reduction": "mean", **defaults}, **fields)
 
 
@@ -192,6 +204,7 @@ OPS = (
             *on((2, 2), (2, 2), reduction="batchmean"),
             *on((), (), log_target=True),
         ),
+        more={"split": _undefined_term},
         log_target=False,
     ),
     loss(
@@ -254,8 +267,9 @@ OPS = (
         "multilabel_soft_margin_loss",
         (ANY, PROBABILITY),
         (*_samples("row", "row"), *on((3,), (3,), WEIGHT), *on((), ())),
-        _with_last_axis(_per_sample),
-        aliases=("multi_label_soft_margin_loss",),
+        _multilabel,
+        more={"aliases": ("multi_label_soft_margin_loss",)},
+        axis=-1,
     ),
     loss(
         "cosine_embedding_loss",

@@ -3,6 +3,7 @@
 Half-open ranges of floats count as closed, since a draw may round up to the end.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -32,6 +33,12 @@ DRAW_DTYPE = Convention(
         "parameter": "That of the parameters.",
         "outcome": "That of the outcome: bool for a coin, int64 for a count, else float64.",
     },
+)
+
+PARAMETER_SIZES = Convention(
+    "parameter-sizes",
+    "May a 0-D parameter of a draw stand beside a tensor of several elements?",
+    {"broadcast": "Yes: they broadcast.", "equal": "No: the call raises."},
 )
 
 Support = Callable[[Query, tuple[Array, ...], Array], Any]
@@ -104,6 +111,12 @@ def _picked(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
     return inside & np.diff(np.sort(result)).all(axis=1)
 
 
+def _of_parameters(q: Query) -> Shape:
+    if len({math.prod(shape) for shape in q.shapes}) > 1:
+        require(q.side(PARAMETER_SIZES) == "broadcast", "the parameters differ in size")
+    return shapes.broadcast(q)
+
+
 def _picks(q: Query) -> Shape:
     require(q.shape, "the weights need an axis of categories")
     return (q.value(1).item(),)
@@ -165,6 +178,7 @@ OPS = (
         "normal",
         layouts=(*on((), ()), *on((3,), ()), *on((), (3,))),
         inputs=(ORDINARY._replace(number=True), Input((0.2, 4), (0,), special=False, number=True)),
+        shape=_of_parameters,
         dtype=_drawn(FLOAT64),
         support=_normal,
     ),

@@ -50,4 +50,7 @@ STANCES = (
     ),
 )
 
-REFUSALS = (r"Reverse-mode differentiation does not work for lax.while_loop",)
+REFUSALS = (
+    r"x.dtype=\w+ is not supported, see docstring for supported types",
+    r"Reverse-mode differentiation does not work for lax.while_loop",
+)

@@ -1,9 +1,11 @@
 """Paddle's losses, layers, control flow, random ops and distributions."""
 
 from zerodim_backends.distributions import method_calls
+from zerodim_backends.observation import Unsupported
 from zerodim_backends.paddle.calls.core import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases.ops.losses import TARGET_SHAPE, UNBATCHED_LOSS
+from zerodim_cases.ops.sampling import PARAMETER_SIZES
 
 _D = "paddle.distribution"
 
@@ -18,10 +20,26 @@ def _renaming(function: str, **names: str) -> Spelling:
     return spelling
 
 
+def _without_halves(spelling: Spelling) -> Spelling:
+    """For a function documented for float32 and float64 that has no error to say so."""
+
+    def checked(call: Call) -> str | None:
+        if any(x.dtype.bits == 16 for x in call.signature.operands):
+            raise Unsupported("only float32 and float64")
+        return spelling(call) if callable(spelling) else spelling
+
+    return checked
+
+
+_METHODS = method_calls(_D)
+
 CALLS: dict[str, Spelling] = {
     "huber_loss": "F.smooth_l1_loss",
     "smooth_l1_loss": (
         None if BEFORE_3 else "F.smooth_l1_loss({args}, delta={beta}, is_huber=False, {kw})"
+    ),
+    "sigmoid_focal_loss": _without_halves(
+        "F.sigmoid_focal_loss({args}, {normalizer}, {alpha}, {gamma}, {reduction})"
     ),
     "normalize": _renaming("F.normalize", eps="epsilon"),
     "pairwise_distance": _renaming("F.pairwise_distance", eps="epsilon"),
@@ -41,7 +59,9 @@ CALLS: dict[str, Spelling] = {
     "uniform": "paddle.uniform({shape}, min={low}, max={high}, {kw})",
     "exponential": "paddle.empty({shape}, {kw}).exponential_()",
     "gumbel_softmax": _renaming("F.gumbel_softmax", tau="temperature"),
-    **method_calls(_D),
+    "normal": _without_halves("paddle.normal"),
+    **_METHODS,
+    **{name: _without_halves(each) for name, each in _METHODS.items() if "bernoulli" in name},
     "normal_cdf": None,
     "geometric_log_prob": f"{_D}.Geometric({{0}}).log_pmf({{1}})",
     # Categorical's one parameter is weights to log_prob, and logits to entropy and sample.
@@ -53,10 +73,13 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
+    PARAMETER_SIZES(
+        "equal", "paddle.normal: 'the num of elements of mean and std should be the same'."
+    ),
     UNBATCHED_LOSS(
         "refused",
         "Their checks: nll_loss 'Expected 2 or more dimensions', cosine_embedding_loss '1D target"
-        " tensor expected'; multi_margin_loss: 'The shape is (N, C)'.",
+        " tensor expected'; multi_margin_loss: 'The shape of label is (N,)'.",
         only="nll_loss cosine_embedding_loss multi_margin_loss",
     ),
     TARGET_SHAPE(
@@ -64,4 +87,12 @@ STANCES = (
         "Their docstrings: the label has the 'same shape as input'. The kernels check it.",
         only="huber_loss smooth_l1_loss kl_div poisson_nll_loss soft_margin_loss",
     ),
+)
+
+REFUSALS = (
+    r"There are no kernels which are registered in the \w+ operator",
+    r"The data type of input Variable must be 'float32' or 'float64'",
+    r"p argument should be a float or int",
+    r"required numerical type with .* but received Tensor",
+    r"input parameter total_count must be int type",
 )

@@ -2,6 +2,7 @@
 
 from zerodim_backends.distributions import method_calls
 from zerodim_backends.spelling import Spelling
+from zerodim_cases.conventions import AXIS_AT_RANK_0
 from zerodim_cases.ops.layers import LINEAR_WEIGHT, ONE_HOT_DTYPE
 from zerodim_cases.ops.losses import TARGET_SHAPE
 
@@ -38,6 +39,12 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
+    AXIS_AT_RANK_0(
+        "refused",
+        "Categorical: '`logits` parameter must be at least one-dimensional'."
+        " MultiLabelSoftMarginLoss: 'C is the number of classes'.",
+        only="categorical_entropy multilabel_soft_margin_loss",
+    ),
     LINEAR_WEIGHT("last", "torch.nn.functional.linear: 'y = xA^T + b'."),
     ONE_HOT_DTYPE(
         "int64", "torch.nn.functional.one_hot: 'LongTensor that has one more dimension'."
@@ -49,12 +56,13 @@ STANCES = (
     ),
     TARGET_SHAPE(
         "to-input",
-        "SoftMarginLoss: 'Output: ... same shape as the input'.",
+        "SoftMarginLoss: the unreduced output has the 'same shape as input'.",
         only="soft_margin_loss",
     ),
 )
 
 REFUSALS = (
     r"one_hot is only applicable to index tensor of type LongTensor",
+    r"upsample_nearest2d\(\) received an invalid combination .* \(Tensor, NoneType, list\)",
     r"inhomogeneous total_count is not supported",
 )
