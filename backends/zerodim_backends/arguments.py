@@ -2,7 +2,6 @@
 
 import re
 
-from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 
 
@@ -28,17 +27,6 @@ def sized(template: str, name: str = "shape") -> Spelling:
     def spelling(call: Call) -> str:
         is_operand = any(x.keyword == name for x in call.signature.operands)
         return template.replace(f"{{{name}}}", f"[{{{name}}}]") if is_operand else template
-
-    return spelling
-
-
-def along_first_axis(template: str) -> Spelling:
-    """For a spelling that has no `axis`, as it always works along the first."""
-
-    def spelling(call: Call) -> str:
-        if call.take("axis") != 0:
-            raise Unsupported("no attribute axis")
-        return template
 
     return spelling
 

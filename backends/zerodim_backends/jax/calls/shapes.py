@@ -1,6 +1,6 @@
 """JAX's shape ops, indexing, creation and conversions."""
 
-from zerodim_backends.arguments import along_first_axis, keyed, numpy_style
+from zerodim_backends.arguments import keyed, numpy_style
 from zerodim_backends.spelling import Spelling
 from zerodim_cases.ops.conversions import ONE_ELEMENT
 from zerodim_cases.ops.manipulation import MISSING_AXIS, ZERO_DIM_AS_VECTOR
@@ -15,7 +15,7 @@ CALLS: dict[str, Spelling] = numpy_style("jnp") | {
     "setitem": keyed("{0}.at[KEY].set({1})"),
     "put": "jnp.put({args}, inplace=False)",
     "put_along_axis": "jnp.put_along_axis({args}, {axis}, inplace=False)",
-    "scatter_add": along_first_axis("{0}.at[{1}].add({2})"),
+    "scatter_nd_add": "{0}.at[tuple({1})].add({2})",
 }
 
 STANCES = (

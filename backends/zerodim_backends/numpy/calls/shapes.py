@@ -1,6 +1,6 @@
 """NumPy's shape ops, indexing, creation and conversions."""
 
-from zerodim_backends.arguments import along_first_axis, keyed, numpy_style
+from zerodim_backends.arguments import keyed, numpy_style
 from zerodim_backends.spelling import Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.conversions import ONE_ELEMENT
@@ -20,7 +20,7 @@ CALLS: dict[str, Spelling] = numpy_style("np") | {
     "setitem": keyed("on_a_copy(np.ndarray.__setitem__, {0}, KEY, {1})"),
     "put": "on_a_copy(np.put, {args})",
     "put_along_axis": "on_a_copy(np.put_along_axis, {args}, {axis})",
-    "scatter_add": along_first_axis("on_a_copy(np.add.at, {args})"),
+    "scatter_nd_add": "on_a_copy(np.add.at, {0}, tuple({1}), {2})",
     "fill": "on_a_copy(np.ndarray.fill, {args})",
 }
 

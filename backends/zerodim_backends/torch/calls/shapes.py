@@ -91,6 +91,8 @@ STANCES = (
     conventions.ZERO_GRADIENT(
         "may-be-none",
         "torch.autograd.grad: an input that was not used for the outputs gets None.",
-        only="broadcast_arrays meshgrid",
+        only="broadcast_arrays meshgrid setitem",
     ),
 )
+
+REFUSALS = (r"does not support automatic differentiation for outputs with complex dtype",)

@@ -1,0 +1,92 @@
+"""Paddle's shape ops, indexing, creation and conversions."""
+
+from zerodim_backends.arguments import PROTOCOLS, keyed, sized
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.spelling import Call, Spelling
+from zerodim_cases import conventions
+from zerodim_cases.ops.manipulation import ZERO_DIM_AS_VECTOR
+
+DEFINITIONS = {
+    "assigned": """
+def assigned(x, key, value):
+    if not paddle.in_dynamic_mode():
+        return paddle.static.setitem(x, key, value)
+    x = x.clone()
+    x[key] = value
+    return x
+"""
+}
+
+
+def _flip(call: Call) -> str:
+    if call.attr("axis") is None:
+        raise Unsupported("an axis is required")
+    return "paddle.flip"
+
+
+def _meshgrid(call: Call) -> str:
+    call.take("indexing")  # "ij" is Paddle's only order
+    return "paddle.meshgrid({args})"
+
+
+CALLS: dict[str, Spelling] = PROTOCOLS | {
+    "reshape": sized("paddle.reshape({0}, {shape})"),
+    "contiguous": "{0}.contiguous()",
+    "as_strided": "paddle.as_strided({0}, {shape}, {strides})",
+    "unfold": "paddle.unfold({0}, {axis}, {size}, {step})",
+    "permute_dims": "paddle.transpose({0}, {axes})",
+    "swapaxes": "paddle.swapaxes({0}, {axis1}, {axis2})",
+    "flip": _flip,
+    "roll": "paddle.roll({0}, {shift}, {kw})",
+    "diag": "paddle.diag({0}, {k}, {kw})",
+    "diagflat": "paddle.diagflat({0}, {k})",
+    "broadcast_to": sized("paddle.broadcast_to({0}, {shape})"),
+    "broadcast_arrays": "paddle.broadcast_tensors([{args}])",
+    "meshgrid": _meshgrid,
+    "tile": sized("paddle.tile({0}, {repetitions})", "repetitions"),
+    "repeat": "paddle.repeat_interleave",
+    "pad": "F.pad({0}, {widths}, value={value})",
+    "split": "paddle.split({0}, {sections}, {kw})",
+    "setitem": keyed("assigned({0}, KEY, {1})"),
+    "take": "paddle.take({args})",
+    "index_select": "paddle.gather",
+    "slice": "paddle.slice({0}, [{axis}], [{1}], [{2}])",
+    "strided_slice": "paddle.strided_slice({0}, [{axis}], [{1}], [{2}], [{3}])",
+    "narrow": "paddle.narrow({0}, {axis}, {1}, {length})",
+    "scatter_add": "paddle.scatter_add({0}, {axis}, {rest})",
+    "index_add": "paddle.index_add({0}, {1}, {axis}, {2})",
+    "index_fill": "paddle.index_fill({0}, {1}, {axis}, {2})",
+    "fill": "{0}.clone().fill_({1})",
+    "asarray": "paddle.to_tensor",
+    **{n: sized(f"paddle.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty", "full")},
+    "eye": "paddle.eye",
+    "astype": "paddle.cast",
+    "numel": "{0}.size",
+    "numel_tensor": "paddle.numel",
+    "shape_tensor": "paddle.shape",
+}
+
+_ALONG_AXIS = "take_along_axis put_along_axis scatter_add index_add index_fill"
+
+STANCES = (
+    conventions.AXIS_AT_RANK_0(
+        "refused",
+        "Their docstrings: the axis of these ops lies in [-rank, rank).",
+        only=f"index_select {_ALONG_AXIS}",
+    ),
+    ZERO_DIM_AS_VECTOR(
+        "refused",
+        "Their docstrings: the index is a '1-D Tensor', or has the rank of the input.",
+        only=_ALONG_AXIS,
+    ),
+    conventions.ALIASING(
+        "view",
+        "Their docstrings: 'the output Tensor will share data with origin Tensor'.",
+        only="reshape flatten expand_dims as_strided unfold getitem narrow from_dlpack",
+    ),
+    conventions.ZERO_GRADIENT(
+        "may-be-none",
+        "paddle.grad: with allow_unused, an input that is not reachable gets None.",
+        only="broadcast_arrays meshgrid setitem",
+    ),
+)
