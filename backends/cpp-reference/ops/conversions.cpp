@@ -49,7 +49,7 @@ const Family conversions([] {
   single("index", to_index);
   multiple("iter", [](C c) { return iterate(c[0]); });
   single("len", [](C c) { return Num(length(c[0])); });
-  for (const char* name : {"numel", "numel_tensor"}) single(name, [](C c) { return Num(c[0].size()); });
+  single("numel", [](C c) { return Num(c[0].size()); });
   for (const char* name : {"ndim", "rank"}) single(name, [](C c) { return Num(c[0].rank()); });
   multiple("shape", [](C c) { return iterate(shape_of(c)); });
   single("shape_tensor", shape_of);

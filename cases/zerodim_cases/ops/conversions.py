@@ -103,7 +103,7 @@ describing = partial(
     traits=Trait.PYTHON,
     differentiable=False,
 )
-# These answer with a tensor, as a static graph needs.
+# These answer with a tensor, as a static graph needs, unless the dialect says otherwise.
 measuring = partial(describing, layouts=(*on(()), *on((2, 3)), *on((0,))), traits=Trait.NONE)
 classifying = partial(describing, dtypes=ALL, dtype=_always(BOOL))
 
@@ -136,10 +136,9 @@ OPS = (
     ),
     converting("iter", layouts=(*on((2,)), *on((1,)), *on(())), shape=_iterated),
     describing("len", shape=_length),
-    describing("numel", aliases=("size",)),
     describing("ndim", aliases=("dim",)),
     describing("shape", shape=lambda q: [()] * len(q.shape)),
-    measuring("numel_tensor"),
+    measuring("numel", aliases=("size",)),
     measuring("rank", dtype=_always(INT32)),
     measuring("is_empty", dtype=_always(BOOL)),
     measuring("shape_tensor", layouts=on(()), shape=lambda q: (len(q.shape),)),

@@ -6,13 +6,14 @@ from zerodim_cases import shapes
 from zerodim_cases.accuracy import EXACT
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, FLOAT32, INT64, Shape
-from zerodim_cases.op import ANY_AXES, OMIT, Each, Input, Op, Trait, on
+from zerodim_cases.op import ANY_AXES, OMIT, Each, Op, Trait, on
+from zerodim_cases.operands import PLAIN
 from zerodim_cases.query import Query, require
 
 moving = partial(Op, family="manipulation", dtypes=ALL, accuracy=EXACT)
 viewing = partial(moving, traits=Trait.VIEW)
 # For an op that must refuse 0-D, whatever the dtype and the value.
-refusing = partial(moving, dtypes=(FLOAT32, INT64), inputs=(Input(values=(2, 3)),))
+refusing = partial(moving, dtypes=(FLOAT32, INT64), inputs=(PLAIN,))
 
 MISSING_AXIS = Convention(
     "axis-to-rearrange-at-rank-0",

@@ -7,7 +7,7 @@ from zerodim_cases.accuracy import FORMULA
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import INEXACT, Shape
 from zerodim_cases.op import OMIT, Each, Input, on
-from zerodim_cases.operands import UNREAD, by_values, integers, sizes
+from zerodim_cases.operands import PLAIN, UNREAD, by_values, integers, sizes
 from zerodim_cases.ops.manipulation import as_vector, existing_axis, moving, resized
 from zerodim_cases.query import Query, require
 
@@ -126,8 +126,8 @@ OPS = (
     moving(
         "pad",
         layouts=(
-            *on((), widths=Each((), (1, 2))),
             *on((2,), Input(keyword="value", differentiable=False), widths=(1, 2)),
+            *on(PLAIN, widths=Each((), (1, 2))),
         ),
         defaults={"value": 0},
         shape=_padded,

@@ -4,11 +4,19 @@ import math
 from collections.abc import Callable
 
 from zerodim_cases import promotion, shapes
+from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import COMPLEX, FLOAT32, FLOAT64, Shape
-from zerodim_cases.op import OMIT, ONE_AXIS, Each, on
+from zerodim_cases.op import ONE_AXIS, Each, on
 from zerodim_cases.operands import integers, sizes
 from zerodim_cases.ops.manipulation import moving, resized, viewing
 from zerodim_cases.query import Query, require
+from zerodim_cases.signature import Origin
+
+STRIDED_START = Convention(
+    "strided-start",
+    "Where does as_strided start when it is given no offset?",
+    {"operand": "At the operand's first element.", "storage": "At the start of its storage."},
+)
 
 
 def _reshaped(q: Query) -> Shape:
@@ -47,6 +55,8 @@ def _strided(q: Query) -> Shape:
     shape: Shape = q.attrs["shape"]
     last = sum((n - 1) * step for n, step in zip(shape, q.attrs["strides"], strict=True))
     require(last < math.prod(q.shape), "the view reaches past the last element")
+    if q.operands[0].origin is Origin.VIEW and q.side(STRIDED_START) == "storage":
+        q.waive("the view starts at an element that is not the operand's")
     return shape
 
 

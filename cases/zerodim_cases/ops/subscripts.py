@@ -9,7 +9,7 @@ from functools import partial
 from zerodim_cases import promotion
 from zerodim_cases.dtypes import BOOL, INT32, DType, Shape
 from zerodim_cases.op import Each, Input, Layout, Trait, on
-from zerodim_cases.operands import MASK, by_values, integers, named, number
+from zerodim_cases.operands import MASK, PLAIN, by_values, integers, named, number
 from zerodim_cases.ops.indexing import indexing
 from zerodim_cases.ops.repeating import stretched
 from zerodim_cases.query import Query, require
@@ -88,7 +88,8 @@ def _basic(*value: Shape) -> tuple[Layout, ...]:
 
 def _advanced(*value: Shape) -> tuple[Layout, ...]:
     return (
-        *on((), *value, _FLAG, key=Each("i", "...,i")),
+        *on((), *value, _FLAG, key="i"),
+        *on(PLAIN, *[PLAIN for _ in value], _FLAG, key="...,i"),
         *on((), *value, key=Each("True", "False")),
         *on((3,), *value, _FLAG, key="i"),
         *on((2, 2), *value, _I, _J.at(1), key="i,j"),

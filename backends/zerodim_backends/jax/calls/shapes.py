@@ -2,6 +2,7 @@
 
 from zerodim_backends.arguments import keyed, numpy_style
 from zerodim_backends.spelling import Spelling
+from zerodim_cases import conventions
 from zerodim_cases.ops.conversions import ONE_ELEMENT
 from zerodim_cases.ops.manipulation import MISSING_AXIS, ZERO_DIM_AS_VECTOR
 from zerodim_cases.ops.repeating import PAD_WIDTHS
@@ -19,6 +20,7 @@ CALLS: dict[str, Spelling] = numpy_style("jnp") | {
 }
 
 STANCES = (
+    conventions.RESULT_CONTAINER("python", "jax.numpy.size returns an int.", only="numel"),
     MISSING_AXIS(
         "accepted", "jax.numpy.repeat's source makes a 0-D array a vector.", only="repeat"
     ),

@@ -27,6 +27,7 @@ CALLS: dict[str, Spelling] = numpy_style("np") | {
 _AT_LEAST_1D = "NumPy's source (PyArray_CheckAxis): a 0-D array is made a vector first."
 
 STANCES = (
+    conventions.RESULT_CONTAINER("python", "numpy.size returns an int.", only="numel"),
     MISSING_AXIS("accepted", _AT_LEAST_1D, only="repeat"),
     conventions.AXIS_AT_RANK_0("integer-only", _AT_LEAST_1D, only="take"),
     ZERO_DIM_AS_VECTOR(
@@ -43,7 +44,7 @@ STANCES = (
     ),
     conventions.ALIASING(
         "view",
-        "Their docstrings: 'a view is returned whenever possible', 'a view of `m`', and the like.",
+        "Their docstrings: 'A view is returned whenever possible', 'A view of `m`', and the like.",
         only="reshape flatten expand_dims permute_dims swapaxes moveaxis t flip from_dlpack"
         " atleast_1d atleast_2d atleast_3d",
     ),

@@ -5,6 +5,7 @@ from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.manipulation import ZERO_DIM_AS_VECTOR
+from zerodim_cases.ops.reshaping import STRIDED_START
 
 DEFINITIONS = {
     "assigned": """
@@ -24,6 +25,24 @@ def _flip(call: Call) -> str:
     return "paddle.flip"
 
 
+def _flatten(call: Call) -> str:
+    if call.signature.boxed:
+        raise Unsupported("an axis cannot be a tensor")
+    return "paddle.flatten"
+
+
+def _stack(call: Call) -> str:
+    if len({x.dtype for x in call.signature.operands}) > 1:
+        raise Unsupported("the tensors must have one dtype")
+    return "paddle.stack"
+
+
+def _repeat(call: Call) -> str:
+    if call.attr("repeats") == 0:
+        raise Unsupported("the count must be positive")
+    return "paddle.repeat_interleave"
+
+
 def _meshgrid(call: Call) -> str:
     call.take("indexing")  # "ij" is Paddle's only order
     return "paddle.meshgrid({args})"
@@ -31,6 +50,8 @@ def _meshgrid(call: Call) -> str:
 
 CALLS: dict[str, Spelling] = PROTOCOLS | {
     "reshape": sized("paddle.reshape({0}, {shape})"),
+    "flatten": _flatten,
+    "stack": _stack,
     "contiguous": "{0}.contiguous()",
     "as_strided": "paddle.as_strided({0}, {shape}, {strides})",
     "unfold": "paddle.unfold({0}, {axis}, {size}, {step})",
@@ -44,7 +65,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "broadcast_arrays": "paddle.broadcast_tensors([{args}])",
     "meshgrid": _meshgrid,
     "tile": sized("paddle.tile({0}, {repetitions})", "repetitions"),
-    "repeat": "paddle.repeat_interleave",
+    "repeat": _repeat,
     "pad": "F.pad({0}, {widths}, value={value})",
     "split": "paddle.split({0}, {sections}, {kw})",
     "setitem": keyed("assigned({0}, KEY, {1})"),
@@ -59,24 +80,22 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "fill": "{0}.clone().fill_({1})",
     "asarray": "paddle.to_tensor",
     **{n: sized(f"paddle.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty", "full")},
-    "eye": "paddle.eye",
     "astype": "paddle.cast",
-    "numel": "{0}.size",
-    "numel_tensor": "paddle.numel",
     "shape_tensor": "paddle.shape",
 }
 
 _ALONG_AXIS = "take_along_axis put_along_axis scatter_add index_add index_fill"
 
 STANCES = (
+    STRIDED_START("storage", "paddle.as_strided: the offset counts 'from x's holder. Default: 0.'"),
     conventions.AXIS_AT_RANK_0(
         "refused",
-        "Their docstrings: the axis of these ops lies in [-rank, rank).",
+        "Their docstrings: these ops take or put '1d slices', or rows, along an axis of the input.",
         only=f"index_select {_ALONG_AXIS}",
     ),
     ZERO_DIM_AS_VECTOR(
         "refused",
-        "Their docstrings: the index is a '1-D Tensor', or has the rank of the input.",
+        "Their docstrings: the index is a '1-D Tensor', or 'must match the dimension of arr'.",
         only=_ALONG_AXIS,
     ),
     conventions.ALIASING(
@@ -89,4 +108,10 @@ STANCES = (
         "paddle.grad: with allow_unused, an input that is not reachable gets None.",
         only="broadcast_arrays meshgrid setitem",
     ),
+)
+
+REFUSALS = (
+    r"The type of 'value' must be int or float, but received",
+    r"The filled value is out of range for target type",
+    r"fill value should not be NaN",
 )

@@ -73,6 +73,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
 }
 
 STANCES = (
+    conventions.RESULT_CONTAINER("python", "torch.numel: '-> int'.", only="numel"),
     MISSING_AXIS(
         "accepted",
         "c10/core/WrapDimMinimal.h: maybe_wrap_dim treats a scalar as having one axis. Of mT, torch"
