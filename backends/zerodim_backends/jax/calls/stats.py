@@ -1,0 +1,32 @@
+"""Statistics, scans, sorting, sets, linear algebra and FFT in JAX."""
+
+from zerodim_backends.numpy_like import stats_calls
+from zerodim_backends.spelling import Spelling
+from zerodim_cases.ops import matrices, products, scans, sorting, statistics
+
+
+CALLS: dict[str, Spelling] = stats_calls("jnp") | {
+    "topk": "jax.lax.top_k({0}, {k}, axis={axis})",
+    "logcumsumexp": lambda call: "jax.lax.cumlogsumexp" if "axis" in call.named else None,
+}
+
+STANCES = (
+    sorting.POSITION_DTYPE(
+        "int32",
+        "jax.lax.top_k gives int32 indices, and so does jnp.searchsorted while the sequence fits.",
+        only="topk searchsorted bucketize",
+    ),
+    scans.DIFFERENCE_ENDS("broadcast", "jax.numpy.diff: prepend and append are 'scalar or array'."),
+    statistics.DEFAULT_CORRECTION("population", "jax.numpy.var: 'ddof: int, default=0'."),
+    statistics.HISTOGRAM_DTYPE(
+        "floating", "jax.numpy.histogram sums weights of one, in the operand's inexact dtype."
+    ),
+    products.DOT_AT_RANK_0(
+        "accepted",
+        "jax.numpy.dot: 'if either a or b is a scalar, the result of dot is equivalent to"
+        " jax.numpy.multiply'.",
+    ),
+    matrices.RANK_OF_NON_MATRIX(
+        "accepted", "jax.numpy.linalg.matrix_rank has a branch for ndim < 2, as NumPy's does."
+    ),
+)

@@ -1,0 +1,58 @@
+"""Statistics, scans, sorting, sets, linear algebra and FFT in torch."""
+
+from zerodim_backends.observation import Unsupported
+from zerodim_backends.renaming import renaming
+from zerodim_backends.spelling import Call, Spelling
+from zerodim_backends.torch.calls.core import one_axis
+from zerodim_cases.ops import products, sorting, statistics
+
+
+def _needs_axis(template: str) -> Spelling:
+    def spelling(call: Call) -> str:
+        if call.attr("axis") is None:
+            raise Unsupported("an axis is required")
+        return template
+
+    return spelling
+
+
+def _median(name: str) -> Spelling:
+    return one_axis(f"torch.{name}", f"torch.{name}({{0}}, {{kw}}).values")
+
+
+CALLS: dict[str, Spelling] = {
+    "median": _median("median"),
+    "nanmedian": _median("nanmedian"),
+    "quantile": renaming("torch.quantile", "method", "interpolation"),
+    "nanquantile": renaming("torch.nanquantile", "method", "interpolation"),
+    "histogram": "torch.histc",
+    "cumulative_sum": _needs_axis("torch.cumsum"),
+    "cumulative_prod": _needs_axis("torch.cumprod"),
+    **{name: _needs_axis(f"torch.{name}") for name in ("logcumsumexp", "cummax", "cummin")},
+    "sort": _needs_axis("torch.sort({0}, {kw}).values"),
+    "argsort": _needs_axis("torch.argsort"),
+    "nonzero": "torch.nonzero({0}, as_tuple=True)",
+    "unique_counts": "torch.unique({0}, return_counts=True)",
+    "unique_inverse": "torch.unique({0}, return_inverse=True)",
+    "unique_consecutive": "torch.unique_consecutive({0}, return_inverse=True, return_counts=True)",
+    "tensordot": "torch.tensordot({args}, dims={axes}, {kw})",
+    "trace": "torch.trace({0})",
+    "cross": "torch.linalg.cross",
+    "matrix_rank": "torch.linalg.matrix_rank",
+    **{name: f"torch.linalg.{name}" for name in ("det", "slogdet", "cond", "cholesky", "solve")},
+    **{
+        name: renaming(f"torch.fft.{name}", "axes", "dim")
+        for name in ("fftn", "ifftn", "fftshift", "ifftshift")
+    },
+}
+
+STANCES = (
+    statistics.EVEN_MEDIAN("lower", "torch.median: 'the lower of the two medians is returned.'"),
+    statistics.HISTOGRAM_DTYPE("floating", "torch.histc's example returns tensor([0., 2., 1., 0.])."),
+    sorting.NONZERO_AT_RANK_0(
+        "vector",
+        "torch.nonzero: 'when input has zero dimensions and a nonzero scalar value, it is treated"
+        " as a one-dimensional tensor with one element.'",
+    ),
+    products.OUTER_AT_RANK_0("refused", "torch.outer: each operand is a '1-D input vector'."),
+)
