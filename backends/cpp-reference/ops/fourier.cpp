@@ -15,20 +15,18 @@ Tensor transform(C call, bool inverse, bool half = false) {
   });
 }
 
-// A transform or shift over all axes of a 0-D tensor works along none, and so changes nothing.
-Num untouched(C call) {
-  require(call[0].rank() == 0, "expected a 0-D tensor");
-  require(!call.has("axes") || call.integers("axes").empty(), "a 0-D tensor has no axis");
-  return call[0].item();
+// A transform or shift of a single element changes nothing, along whichever axes it has.
+Tensor untouched(C call) {
+  for (long axis : call.has("axes") ? call.integers("axes") : Index{})
+    require(-call[0].rank() <= axis && axis < call[0].rank(), "axis out of range");
+  return {call[0].shape, {call[0].item()}};
 }
 
 const Family fourier([] {
   single("fft", [](C call) { return transform(call, false); });
   single("ifft", [](C call) { return transform(call, true); });
   single("rfft", [](C call) { return transform(call, false, true); });
-  for (const char* name : {"fftn", "ifftn"})
-    single(name, [](C call) { return lift(untouched(call), Kind::complex); });
-  for (const char* name : {"fftshift", "ifftshift"}) single(name, untouched);
+  for (const char* name : {"fftn", "ifftn", "fftshift", "ifftshift"}) single(name, untouched);
 });
 
 }  // namespace

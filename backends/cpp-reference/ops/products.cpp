@@ -37,8 +37,8 @@ Tensor vecdot(C call) {
 }
 
 Tensor kron(C call) {
-  require(has_scalar(call), "expected a 0-D operand");
-  return contract(call[0], call[1], 0);
+  require(call[0].size() == 1 || call[1].size() == 1, "expected an operand of one element");
+  return map(call.operands, prod);
 }
 
 Tensor multi_dot(C call) {

@@ -32,7 +32,8 @@ Num variance(Xs lane, C call) { return squared_deviations(lane) / freedom(lane, 
 
 Num deviation(Xs lane, C call) {
   const Num size = norm(deviations(lane), 2) / std::sqrt(freedom(lane, call));
-  return call.flag("singular_at_zero") && !size ? singular(size) : size;
+  // The mean of several equal elements may be rounded, and then the gradient is that of the error.
+  return (call.flag("singular_at_zero") || lane.size() > 1) && !size ? singular(size) : size;
 }
 
 using Statistic = std::function<Num(Xs, C)>;

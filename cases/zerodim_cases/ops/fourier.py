@@ -14,7 +14,7 @@ _REAL = (FLOAT32, FLOAT64, INT32, INT64)
 
 def _spectrum(q: Query) -> Shape:
     real_axis(q.attrs["axis"], len(q.shape))
-    return (q.attrs["n"],)
+    return (q.attrs.get("n", q.shape[0]),)
 
 
 def _over_axes(q: Query) -> Shape:

@@ -68,7 +68,13 @@ OPS = (
         layouts=(*_SQUARES, *on(_REGULAR.at(2, 2), ord=_ORDERS)),
         defaults={"ord": "fro"},
     ),
-    of_matrix("cond", layouts=(*_SQUARES, *on(_REGULAR.at(2, 2), p=_ORDERS)), defaults={"p": 2}),
+    of_matrix(
+        "cond",
+        layouts=(*_SQUARES, *on(_REGULAR.at(2, 2), p=_ORDERS)),
+        defaults={"p": 2},
+        # The gradient of a quotient of norms is a difference, which is 0 for one element.
+        accuracy=Accuracy(gradient_cancels=lambda attrs, x: 1 / abs(x).max(axis=(1, 2))),
+    ),
     of_matrix(
         "matrix_rank",
         layouts=(*on(_OF_EACH_RANK.at(2, 2)), *on((1, 1)), *on(()), *on((3,))),

@@ -3,10 +3,12 @@
 import math
 from functools import partial
 
+import numpy as np
+
 from zerodim_cases import shapes
-from zerodim_cases.accuracy import TEXTBOOK
+from zerodim_cases.accuracy import TEXTBOOK, Accuracy
 from zerodim_cases.conventions import AXIS_AT_RANK_0, Convention
-from zerodim_cases.dtypes import NUMBERS, Shape
+from zerodim_cases.dtypes import NUMBERS, Array, Shape
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, require
 
@@ -23,7 +25,10 @@ OUTER_AT_RANK_0 = Convention(
 
 
 def _inner(q: Query) -> Shape:
-    return shapes.broadcast(q) if () in q.shapes else ()
+    if () in q.shapes:
+        return shapes.broadcast(q)
+    require(q.shapes[0] == q.shapes[1], "the lengths differ")
+    return ()
 
 
 def _dot(q: Query) -> Shape:
@@ -59,6 +64,10 @@ def _tensordot(q: Query) -> Shape:
     (left, right), count = q.shapes, q.attrs["axes"]
     require(count <= min(len(left), len(right)), "an operand has too few axes")
     return left[: len(left) - count] + right[count:]
+
+
+def _largest(x: Array) -> Array:
+    return np.asarray(np.abs(x).max(axis=1))
 
 
 def _cross(q: Query) -> Shape:
@@ -131,7 +140,18 @@ OPS = (
         shape=_ranked,
         traits=Trait.PACKED,
     ),
-    product("cross", layouts=(*on((3,), (3,)), *_SCALARS), inputs=_ORDINARY, shape=_cross),
+    product(
+        "cross",
+        layouts=(*on((3,), (3,)), *_SCALARS),
+        inputs=_ORDINARY,
+        shape=_cross,
+        # Each element is a difference of two products, of which a fused multiply-add rounds one.
+        accuracy=Accuracy(
+            cancels=lambda attrs, a, b: _largest(a) * _largest(b),
+            gradient_cancels=lambda attrs, a, b: _largest(a),
+            textbook=True,
+        ),
+    ),
     _biased("addmm", (1, 2), (2, 2), (1, 2)),
     _biased("addmv", (2, 2), (2,), (2,)),
     _biased("addr", (1,), (2,), (1, 2)),

@@ -8,7 +8,7 @@ import numpy as np
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import EXACT, SELECTS
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import ALL, ORDERED, REALS, Array, DType, Shape, widen
+from zerodim_cases.dtypes import ALL, FLOAT16, ORDERED, REALS, Array, DType, Shape, widen
 from zerodim_cases.op import KEEPDIMS, OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified, require
 
@@ -26,6 +26,12 @@ NONZERO_AT_RANK_0 = Convention(
     "nonzero-at-rank-0",
     "What does nonzero, with one result for each axis, make of a 0-D tensor?",
     {"refused": "It raises.", "vector": "It is taken as a vector of one element."},
+)
+
+SUBNORMAL_TRUTH = Convention(
+    "subnormal-truth",
+    "Do nonzero and argwhere find a subnormal element?",
+    {"found": "Yes.", "flushed": "Only in float16: in other dtypes it counts as zero."},
 )
 
 # For an op that reduces along one axis, or along all if none is given.
@@ -97,11 +103,20 @@ def _insertions(sequence: int, q: Query) -> Shape:
     return q.shapes[1 - sequence]
 
 
+def _found(q: Query) -> int:
+    """How many elements of a tensor of one element are not zero."""
+    dtype, size = q.operands[0].dtype, np.abs(q.value(0).astype(complex).ravel().view(float)).max()
+    if 0 < size < dtype.tiny and dtype is not FLOAT16 and q.side(SUBNORMAL_TRUTH) == "flushed":
+        q.waive("an empty result has no values")
+        return 0
+    return int(size != 0)
+
+
 def _nonzero(q: Query) -> list[Shape]:
     if not q.shape:
         require(q.side(NONZERO_AT_RANK_0) == "vector", "a 0-D tensor has no axis to index")
         q.attrs["as_vector"] = True
-    return [(int(np.count_nonzero(q.value(0))),)]
+    return [(_found(q),)]
 
 
 ordering = partial(Op, family="sorting", dtypes=ORDERED, accuracy=EXACT)
@@ -172,5 +187,5 @@ OPS = (
         shape=partial(_insertions, 1),
     ),
     locating("nonzero", layouts=(*on((1,)), *on(())), shape=_nonzero),
-    locating("argwhere", shape=lambda q: (int(np.count_nonzero(q.value(0))), len(q.shape))),
+    locating("argwhere", shape=lambda q: (_found(q), len(q.shape))),
 )

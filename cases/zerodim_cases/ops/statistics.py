@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from zerodim_cases import promotion, shapes, templates
 from zerodim_cases.accuracy import SELECTS, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
@@ -34,6 +36,15 @@ EVEN_MEDIAN = Convention(
     {
         "midpoint": "The mean of the middle two, so every median is floating.",
         "lower": "The lower of the middle two, so every median has the operand's dtype.",
+    },
+)
+QUANTILE_DTYPE = Convention(
+    "quantile-dtype",
+    "What dtype does a quantile have?",
+    {
+        "floating": "The operand's dtype, made floating.",
+        "as-computed": "The same, except that a method which only selects an element keeps the"
+        " operand's dtype, and a list of levels promotes it to float64.",
     },
 )
 HISTOGRAM_DTYPE = Convention(
@@ -83,6 +94,17 @@ def _integrated(q: Query) -> Shape:
     return shapes.reduced(q)
 
 
+def _near_inner_edge(x: Array) -> bool:
+    """Three bins from -3 to 3 meet at -1 and 1."""
+    return bool(np.isclose(np.abs(x.astype(float)), 1, rtol=0.02).any())
+
+
+def _counts(q: Query) -> Shape:
+    if "min" in q.attrs and q.attrs["bins"] > 1 and _near_inner_edge(q.value(0)):
+        q.waive("the edges between bins are rounded, so an element on one may fall either way")
+    return (q.attrs["bins"],)
+
+
 def _count_dtype(q: Query) -> DType:
     return promotion.index(q) if q.side(HISTOGRAM_DTYPE) == "int64" else promotion.floating(q)
 
@@ -93,7 +115,17 @@ def _bins(q: Query) -> Shape:
 
 
 def _covariance_dtype(q: Query) -> DType:
-    return FLOAT64 if q.side(COVARIANCE_DTYPE) == "float64" else promotion.floating(q)
+    if q.side(COVARIANCE_DTYPE) == "floating":
+        return promotion.floating(q)
+    q.compute = FLOAT64
+    return FLOAT64
+
+
+def _quantile_dtype(q: Query) -> DType:
+    selects = q.attrs.get("method") in ("lower", "higher")
+    if (selects or isinstance(q.attrs["q"], tuple)) and q.side(QUANTILE_DTYPE) == "as-computed":
+        return promotion.promoted(q) if selects else FLOAT64
+    return promotion.floating(q)
 
 
 def _is_constant(x: Array) -> bool:
@@ -128,7 +160,7 @@ quantile = partial(
     ),
     dtypes=REALS,
     shape=_quantiles,
-    dtype=promotion.floating,
+    dtype=_quantile_dtype,
     accuracy=TEXTBOOK,
 )
 _FINITE = Input(special=False)  # without a range, the bins are laid around the data
@@ -176,7 +208,8 @@ OPS = (
         layouts=(*on((), bins=Each(3, 1), min=-3, max=3), *on(_FINITE, bins=Each(1, 3))),
         inputs=(Input(edges=(-3, 3)),),
         dtypes=REALS,
-        shape=lambda q: (q.attrs["bins"],),
+        shape=_counts,
+        split=_near_inner_edge,
         dtype=_count_dtype,
         differentiable=False,
         aliases=("histc",),

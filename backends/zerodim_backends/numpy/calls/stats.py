@@ -5,7 +5,10 @@ from zerodim_backends.spelling import Spelling
 from zerodim_cases import conventions, promotion
 from zerodim_cases.ops import matrices, products, scans, sorting, statistics
 
-CALLS: dict[str, Spelling] = stats_calls("np")
+CALLS: dict[str, Spelling] = stats_calls("np") | {
+    "sort": "np.sort({0}, axis={axis})",
+    "argsort": "np.argsort({0}, axis={axis})",
+}
 
 STANCES = (
     conventions.AXIS_AT_RANK_0(
@@ -23,8 +26,18 @@ STANCES = (
     ),
     sorting.LANE_AT_RANK_0(
         "vector",
-        "PyArray_CheckAxis ravels a 0-D array before it looks at the axis.",
+        "NumPy's source, PyArray_CheckAxis: 'convert 0-d arrays to 1-d arrays'.",
         only="argsort cumulative_sum cumulative_prod",
+    ),
+    conventions.NUMBER_OUT_OF_RANGE(
+        "converted",
+        "These are no ufuncs: they make an array of each argument, so a Python integer is int64.",
+        only="searchsorted bucketize isin",
+    ),
+    statistics.QUANTILE_DTYPE(
+        "as-computed",
+        "NumPy's _quantile takes elements as they are where 'supports_integers', and only a"
+        " Python number is a weak q.",
     ),
     scans.DIFFERENCE_ENDS(
         "broadcast", "numpy.diff: 'Scalar values are expanded to arrays with length 1'."
@@ -41,4 +54,4 @@ STANCES = (
     ),
 )
 
-REFUSALS = (r"array type \w+ is unsupported in linalg",)
+REFUSALS = (r"array type \w+ is unsupported in linalg", r"unhashable type: 'numpy.ndarray'")

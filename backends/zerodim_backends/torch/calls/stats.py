@@ -4,6 +4,7 @@ from zerodim_backends.observation import Unsupported
 from zerodim_backends.renaming import renaming
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_backends.torch.calls.core import one_axis
+from zerodim_cases import conventions
 from zerodim_cases.ops import products, sorting, statistics
 
 
@@ -17,14 +18,24 @@ def _needs_axis(template: str) -> Spelling:
 
 
 def _median(name: str) -> Spelling:
-    return one_axis(f"torch.{name}", f"torch.{name}({{0}}, {{kw}}).values")
+    return one_axis(f"torch.{name}({{0}})", f"torch.{name}({{0}}, {{kw}}).values")
+
+
+def _quantile(name: str) -> Spelling:
+    def spelling(call: Call) -> str:
+        levels = "torch.tensor({q}, dtype={0}.dtype)" if isinstance(call.attr("q"), tuple) else "{q}"
+        method = ", interpolation={method}" * ("method" in call.named)
+        return f"torch.{name}({{0}}, {levels}{method}, {{kw}})"
+
+    return spelling
 
 
 CALLS: dict[str, Spelling] = {
     "median": _median("median"),
     "nanmedian": _median("nanmedian"),
-    "quantile": renaming("torch.quantile", "method", "interpolation"),
-    "nanquantile": renaming("torch.nanquantile", "method", "interpolation"),
+    "quantile": _quantile("quantile"),
+    "nanquantile": _quantile("nanquantile"),
+    "count_nonzero": "torch.count_nonzero({0}, dim={axis})",
     "histogram": "torch.histc",
     "cumulative_sum": _needs_axis("torch.cumsum"),
     "cumulative_prod": _needs_axis("torch.cumprod"),
@@ -47,6 +58,12 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
+    conventions.ZERO_GRADIENT(
+        "may-be-none",
+        "FunctionsManual.cpp: slogdet_backward returns an undefined tensor for the sign of a real"
+        " matrix.",
+        only="slogdet",
+    ),
     statistics.EVEN_MEDIAN("lower", "torch.median: 'the lower of the two medians is returned.'"),
     statistics.HISTOGRAM_DTYPE("floating", "torch.histc's example returns tensor([0., 2., 1., 0.])."),
     sorting.NONZERO_AT_RANK_0(
@@ -55,4 +72,14 @@ STANCES = (
         " as a one-dimensional tensor with one element.'",
     ),
     products.OUTER_AT_RANK_0("refused", "torch.outer: each operand is a '1-D input vector'."),
+)
+
+REFUSALS = (
+    r"does not support (bool|complex) (input|dtypes)",
+    r"Low precision dtypes not supported",
+    r"Unsupported input type encountered for isin",
+    r"doesn't handle types other than float and double",
+    r"input tensor must be either float or double dtype",
+    r"only support floating point and complex dtypes",
+    r"Expected a floating point or complex tensor as input",
 )
