@@ -17,5 +17,7 @@ def stats_calls(np: str) -> dict[str, Spelling]:
         "cumulative_sum": f"{np}.cumsum",
         "cumulative_prod": f"{np}.cumprod",
         # digitize names the end that an interval includes, bucketize the side that a tie goes to.
-        "bucketize": lambda call: f"{np}.digitize({{args}}, right={not call.take('right')}, {{kw}})",
+        "bucketize": lambda call: (
+            f"{np}.digitize({{args}}, right={not call.take('right')}, {{kw}})"
+        ),
     }

@@ -17,7 +17,9 @@ def mean(xs):
 
 
 def var(xs, correction=1):
-    return (mp.fsum(abs(x) ** 2 for x in xs) - len(xs) * abs(mean(xs)) ** 2) / (len(xs) - correction)
+    return (mp.fsum(abs(x) ** 2 for x in xs) - len(xs) * abs(mean(xs)) ** 2) / (
+        len(xs) - correction
+    )
 
 
 def std(xs, correction=1):
@@ -66,7 +68,9 @@ def inv(x):
 
 
 def transform(x, n, sign):
-    terms = [[v * mp.expjpi(mp.mpf(2 * sign * j * k) / n) for k, v in enumerate(x)] for j in range(n)]
+    terms = [
+        [v * mp.expjpi(mp.mpf(2 * sign * j * k) / n) for k, v in enumerate(x)] for j in range(n)
+    ]
     return list(map(mp.fsum, terms))
 
 

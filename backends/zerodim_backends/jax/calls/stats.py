@@ -27,7 +27,8 @@ STANCES = (
     scans.DIFFERENCE_ENDS("broadcast", "jax.numpy.diff: prepend and append are 'scalar or array'."),
     statistics.DEFAULT_CORRECTION("population", "jax.numpy.var: 'ddof: int, default=0'."),
     statistics.HISTOGRAM_DTYPE(
-        "floating", "jax.numpy.histogram's example prints counts such as '[3. 0. 0. 2. 1. 0. 1. 1.]'."
+        "floating",
+        "jax.numpy.histogram's example prints counts such as '[3. 0. 0. 2. 1. 0. 1. 1.]'.",
     ),
     products.DOT_AT_RANK_0(
         "accepted",

@@ -23,7 +23,9 @@ def _median(name: str) -> Spelling:
 
 def _quantile(name: str) -> Spelling:
     def spelling(call: Call) -> str:
-        levels = "torch.tensor({q}, dtype={0}.dtype)" if isinstance(call.attr("q"), tuple) else "{q}"
+        levels = (
+            "torch.tensor({q}, dtype={0}.dtype)" if isinstance(call.attr("q"), tuple) else "{q}"
+        )
         method = ", interpolation={method}" * ("method" in call.named)
         return f"torch.{name}({{0}}, {levels}{method}, {{kw}})"
 
@@ -60,12 +62,14 @@ CALLS: dict[str, Spelling] = {
 STANCES = (
     conventions.ZERO_GRADIENT(
         "may-be-none",
-        "FunctionsManual.cpp: slogdet_backward returns an undefined tensor for the sign of a real"
-        " matrix.",
+        "torch.autograd.grad gives None for an input whose 'grad is always zero', as through the"
+        " sign of a real determinant.",
         only="slogdet",
     ),
     statistics.EVEN_MEDIAN("lower", "torch.median: 'the lower of the two medians is returned.'"),
-    statistics.HISTOGRAM_DTYPE("floating", "torch.histc's example returns tensor([0., 2., 1., 0.])."),
+    statistics.HISTOGRAM_DTYPE(
+        "floating", "torch.histc's example returns tensor([0., 2., 1., 0.])."
+    ),
     sorting.NONZERO_AT_RANK_0(
         "vector",
         "torch.nonzero: 'when input has zero dimensions and a nonzero scalar value, it is treated"
