@@ -18,6 +18,7 @@ const Family complex_parts([] {
   unary("real", real);
   unary("imag", imag);
   unary("conj", conj);
+  unary("conj_physical", conj);
   unary("angle", angle);
 });
 

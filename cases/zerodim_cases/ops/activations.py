@@ -108,9 +108,9 @@ OPS = (
         accuracy=Accuracy(cancels=1, gradient_cancels=1),
     ),
     normalizer("softmin", accuracy=SATURATES),
-    tuned("elu", {"alpha": 1.0}, {"alpha": 0.5}, accuracy=SATURATES),
-    tuned("celu", {"alpha": 1.0}, {"alpha": 0.5}, accuracy=SATURATES),
-    unary("selu", accuracy=SATURATES),
+    tuned("elu", {"alpha": 1.0}, {"alpha": 0.5}, edges=(-0.001,), accuracy=SATURATES),
+    tuned("celu", {"alpha": 1.0}, {"alpha": 0.5}, edges=(-0.001,), accuracy=SATURATES),
+    unary("selu", edges=(-0.001,), accuracy=SATURATES),
     tuned("leaky_relu", {"negative_slope": 0.01}, {"negative_slope": 1.5}),
     # Out of training, where the slope is the mean of the two bounds.
     tuned("rrelu", {"lower": 1 / 8, "upper": 1 / 3}, {"lower": 0.25, "upper": 0.5}),
@@ -180,5 +180,7 @@ OPS = (
         layouts=(*on((), axis=Each(OMIT, 0, 1)), *on((2,))),
         defaults={"axis": -1},
         shape=_glu_shape,
+        # The slope of the gate cancels, and is multiplied by the other half.
+        accuracy=Accuracy(gradient_cancels=lambda attrs, x: abs(x).max(axis=-1)),
     ),
 )

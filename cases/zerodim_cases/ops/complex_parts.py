@@ -34,5 +34,7 @@ OPS = (
     unary("real", dtype=promotion.magnitude, traits=Trait.VIEW),
     unary("imag", dtype=promotion.magnitude, traits=Trait.VIEW),
     unary("conj", dtype=promotion.promoted, aliases=("conjugate",)),
+    # The eager twin of a conj that only sets a flag on a view.
+    unary("conj_physical", dtype=promotion.promoted),
     unary("angle", dtype=_angle_dtype, split=_is_negative_zero, accuracy=FORMULA),
 )

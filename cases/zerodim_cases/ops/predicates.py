@@ -30,6 +30,7 @@ OPS = (
     predicate("isneginf", dtypes=ORDERED),
     predicate("isposinf", dtypes=ORDERED),
     predicate("isreal"),
+    predicate("iscomplex"),
     predicate("signbit", dtypes=ORDERED),
     predicate("logical_not", dtypes=(BOOL, *NUMBERS)),
     predicate(
