@@ -102,15 +102,21 @@ const Family activations([] {
   unary("celu", celu);
   unary("selu", selu);
   unary("leaky_relu", [](X x, C call) { return leaky(x, call.number("negative_slope")); });
-  unary("rrelu", [](X x, C call) { return leaky(x, (call.number("lower") + call.number("upper")) / 2); });
+  unary("rrelu", [](X x, C call) {
+    return leaky(x, (call.number("lower") + call.number("upper")) / 2);
+  });
   unary("relu6", [](X x) { return clamp(x, 0, 6); });
   unary("hardtanh", [](X x, C call) { return clamp(x, call.number("min"), call.number("max")); });
   unary("hardsigmoid", [](X x) { return clamp(x + 3, 0, 6) / 6; });
   unary("hardswish", [](X x) { return x * clamp(x + 3, 0, 6) / 6; });
-  unary("hardshrink", [](X x, C call) { return abs(x) <= call.number("threshold") ? Num(0.0) : x; });
+  unary("hardshrink", [](X x, C call) {
+    return abs(x) <= call.number("threshold") ? Num(0.0) : x;
+  });
   unary("softshrink", softshrink);
   unary("tanhshrink", tanhshrink);
-  unary("threshold", [](X x, C call) { return x <= call.number("threshold") ? call.number("value") : x; });
+  unary("threshold", [](X x, C call) {
+    return x <= call.number("threshold") ? call.number("value") : x;
+  });
   unary("softplus", softplus);
   unary("log_sigmoid", [](X x) { return -soft_relu(-x); });
   unary("softsign", [](X x) { return x / (1 + abs(x)); });

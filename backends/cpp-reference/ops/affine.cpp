@@ -17,7 +17,9 @@ Num scale(X x, C call) {
 const Family affine([] {
   unary("scale", scale);
   unary("increment", [](X x, C call) { return x + beside(x, call, "value"); });
-  unary("stanh", [](X x, C call) { return call.number("scale_b") * tanh(call.number("scale_a") * x); });
+  unary("stanh", [](X x, C call) {
+    return call.number("scale_b") * tanh(call.number("scale_a") * x);
+  });
 });
 
 }  // namespace

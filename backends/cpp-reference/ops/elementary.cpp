@@ -54,11 +54,13 @@ Num tan(X x) {
 }
 
 Num sinh(X x) {
-  return analytic(x, [](auto v) { return std::sinh(v); }, [](auto v, auto) { return std::cosh(v); });
+  return analytic(x, [](auto v) { return std::sinh(v); },
+                  [](auto v, auto) { return std::cosh(v); });
 }
 
 Num cosh(X x) {
-  return analytic(x, [](auto v) { return std::cosh(v); }, [](auto v, auto) { return std::sinh(v); });
+  return analytic(x, [](auto v) { return std::cosh(v); },
+                  [](auto v, auto) { return std::sinh(v); });
 }
 
 Num exp2(X x) {
@@ -97,7 +99,8 @@ Num erfinv(X x) {
 }
 
 Num logit(X x, C call) {
-  const Num p = call.has("eps") ? minimum(maximum(x, call.number("eps")), 1 - call.number("eps")) : x;
+  Num p = x;
+  if (call.has("eps")) p = minimum(maximum(x, call.number("eps")), 1 - call.number("eps"));
   return log(p / (1 - p));
 }
 

@@ -43,7 +43,8 @@ Num nan_to_num(X x, C call) {
   if (x.is_complex()) return complex(nan_to_num(real(x), call), nan_to_num(imag(x), call));
   if (isfinite(x)) return x;
   const char* name = isnan(x) ? "nan" : x.re() > 0 ? "posinf" : "neginf";
-  return call.has(name) ? call.number(name) : Num(std::copysign(call.number("largest").re(), x.re()));
+  if (call.has(name)) return call.number(name);
+  return std::copysign(call.number("largest").re(), x.re());
 }
 
 const Family rounding([] {
