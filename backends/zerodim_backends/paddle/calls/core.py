@@ -102,4 +102,8 @@ REFUSALS = (
     r"got an unexpected keyword argument 'out'",
     r"must be (Tensor|Value), but got (bool|int|float|complex)",
     r"The type of .* must be .* but received <class '(bool|int|float|complex)'>",
+    r"float16 can only be used on GPU",
+    r"Found Attribute\(.*\) with type\(Variable\), but it doesn't support",
+    # Paddle 2 promotes in few places. Elsewhere, this is how a kernel refuses mixed dtypes.
+    *([r"The type of data we are trying to retrieve .* does not match"] if BEFORE_3 else []),
 )
