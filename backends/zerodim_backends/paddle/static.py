@@ -39,9 +39,11 @@ def _declaration(call: Call) -> str:
 
 
 def _declared_shape(program: Program) -> str:
-    if program.op.name != "data":
-        return ""
-    return f", shape={dict(program.signature.attrs)['shape']}"
+    """The argument that declares another shape than the one that is fed."""
+    signature = program.signature
+    declared = dict(signature.attrs).get("shape")
+    differs = program.op.name == "data" and declared != signature.operands[0].shape
+    return f", shape={declared}" if differs else ""
 
 
 def _reusing(build: Callable[..., Any]) -> Callable[..., Any]:
