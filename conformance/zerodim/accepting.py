@@ -46,7 +46,8 @@ def _outcomes(result: OpResult, header: Header) -> Iterator[tuple[Group, Outcome
     for group in result.groups:
         if signature := signatures.get(group.signature):
             block = Block(signature, parse_rows(signature.operands, group.rows))
-            yield group, Outcome(block, group.status, group.kind, group.message, group.rank0_only)
+            verdict = (group.status, group.kind, group.message, group.rank0_only, group.skipped)
+            yield group, Outcome(block, *verdict)
 
 
 class Acceptance:

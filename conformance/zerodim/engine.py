@@ -120,13 +120,7 @@ class _Item:
         decided: dict[Stance, list[int]] = {}  # the groups that each stance had a say in
         replay = bool(self.plan.case)
         for verdict, entry in (pair for each in verdicts for pair in self.ledger.settle(each)):
-            problem = verdict.observation.problem
-            finding = (
-                verdict.kind,
-                verdict.rank0_only,
-                verdict.status,
-                bool(problem and problem.skipped),
-            )
+            finding = (verdict.kind, verdict.rank0_only, verdict.status, verdict.skipped)
             is_example = verdict.kind is not None and finding not in findings
             findings.add(finding)
             for stance in set(verdict.expectation.query.stances):

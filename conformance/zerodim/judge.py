@@ -36,6 +36,11 @@ class Verdict:
     rank0_only: bool | None = None
     control: "Verdict | None" = None
 
+    @property
+    def skipped(self) -> bool:
+        """Whether the cases were not run, after too much was lost on crashes and hangs."""
+        return bool(self.observation.problem and self.observation.problem.skipped)
+
     def take(self, positions: Sequence[int]) -> "Verdict":
         if len(positions) == len(self.block):
             return self

@@ -38,6 +38,7 @@ class Outcome(NamedTuple):
     kind: Kind | None
     message: str
     rank0_only: bool | None
+    skipped: bool
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -54,7 +54,7 @@ class Ledger:
 
 
 def _outcome(v: Verdict) -> Outcome:
-    return Outcome(v.block, v.status, v.kind, v.message, v.rank0_only)
+    return Outcome(v.block, v.status, v.kind, v.message, v.rank0_only, v.skipped)
 
 
 def is_stale(entry: Entry, outcomes: Sequence[Outcome], level: Level) -> bool:
@@ -63,5 +63,6 @@ def is_stale(entry: Entry, outcomes: Sequence[Outcome], level: Level) -> bool:
         return False
     if any(entry.explains(outcome) is not None for outcome in outcomes):
         return False
-    statuses = {outcome.status for outcome in outcomes if entry.covers(outcome.block) is not None}
-    return statuses != {Status.UNSUPPORTED}
+    covered = [outcome for outcome in outcomes if entry.covers(outcome.block) is not None]
+    unsupported = {outcome.status for outcome in covered} == {Status.UNSUPPORTED}
+    return not unsupported and not any(outcome.skipped for outcome in covered)

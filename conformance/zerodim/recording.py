@@ -105,7 +105,7 @@ def group_of(
             known=entry and Known(entry.reason, entry.link),
             message=verdict.message or (expectation.reason if unspecified else ""),
             unspecified=unspecified,
-            skipped=bool(seen.problem and seen.problem.skipped),
+            skipped=verdict.skipped,
             judged=verdict.judged,
             waived=int(np.count_nonzero(verdict.waived)) if passed and verdict.judged else 0,
             results=_values(seen.results),

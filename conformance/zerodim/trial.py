@@ -65,8 +65,7 @@ class Trial:
 
     def _twin(self, verdict: Verdict) -> Block | None:
         """The control, if there is one with the same outcome and result dtypes."""
-        problem = verdict.observation.problem
-        twin = None if problem and problem.skipped else control.twin(self.op, verdict.block)
+        twin = None if verdict.skipped else control.twin(self.op, verdict.block)
         if twin is None:
             return None
         ours, theirs = verdict.expectation, self.expect(twin)
@@ -118,12 +117,11 @@ def _settle(verdict: Verdict, controls: list[Verdict] | None) -> Iterator[Verdic
         return
     for twin in controls or [None]:
         part = dataclasses.replace(verdict.take(twin.observation.rows)) if twin else verdict
-        if _refused(part) and (twin is None or _refused(twin)):
+        if _refused(part) and (twin is None or twin.skipped or _refused(twin)):
             part.status, part.kind = Status.UNSUPPORTED, None
-        elif twin and not _refused(twin):
-            skipped = twin.observation.problem and twin.observation.problem.skipped
+        elif twin and not twin.skipped and not _refused(twin):
             # A control that fails in another way does not show this failure at rank 1.
-            if twin.status is Status.PASSED or (twin.kind is part.kind and not skipped):
+            if twin.status is Status.PASSED or twin.kind is part.kind:
                 part.rank0_only = twin.status is Status.PASSED
             part.control = twin
         yield part

@@ -111,8 +111,10 @@ class Torch(Adapter):
         if tensor.dtype is torch.bfloat16:
             values = tensor.detach().cpu().view(torch.int16).numpy(force=True)
             return values.view(BFLOAT16.numpy)
-        plain = tensor.is_cpu and not (tensor.requires_grad or tensor.is_conj() or tensor.is_neg())
-        values = tensor.numpy() if plain else tensor.numpy(force=True)  # force is much slower
+        try:
+            values = (tensor.detach() if tensor.requires_grad else tensor).numpy()
+        except (RuntimeError, TypeError):  # it is lazy or on a device; forcing always is slow
+            values = tensor.numpy(force=True)
         return values
 
     def in_place(self, call: Call) -> str | None:
