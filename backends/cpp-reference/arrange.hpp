@@ -29,6 +29,8 @@ inline long existing_axis(C call, long axis) {
   return real_axis(axis, rank ? rank : call.flag("missing_axis_accepted"));
 }
 
+inline Tensor flat(const Tensor& x) { return {{x.size()}, x.data}; }
+
 // `x` with axes of length 1 added: in front up to rank 2, then behind.
 inline Tensor at_least(long rank, Tensor x) {
   while (x.rank() < rank) x.shape.insert(x.rank() < 2 ? x.shape.begin() : x.shape.end(), 1);

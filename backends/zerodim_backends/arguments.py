@@ -2,6 +2,7 @@
 
 import re
 
+from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 
 
@@ -27,6 +28,17 @@ def sized(template: str, name: str = "shape") -> Spelling:
     def spelling(call: Call) -> str:
         is_operand = any(x.keyword == name for x in call.signature.operands)
         return template.replace(f"{{{name}}}", f"[{{{name}}}]") if is_operand else template
+
+    return spelling
+
+
+def needing_axis(template: str) -> Spelling:
+    """For a function whose axis cannot be None."""
+
+    def spelling(call: Call) -> str:
+        if call.attr("axis") is None:
+            raise Unsupported("an axis is required")
+        return template
 
     return spelling
 

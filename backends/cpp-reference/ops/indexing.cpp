@@ -18,8 +18,6 @@ Tensor gather_nd(const Tensor& x, const Tensor& index) {
   });
 }
 
-Tensor flat(const Tensor& x) { return {{x.size()}, x.data}; }
-
 Tensor take(const Tensor& x, const Tensor& index, C call) {
   if (!call.has("axis")) return pick(flat(x), 0, index);
   return pick(at_least(1, x), normalize_axis(call.integer("axis"), x.rank()), index);

@@ -35,6 +35,10 @@ Tensor raise_and_join(C call, long rank, long axis) {
   return join(call, axis, [rank](Tensor x) { return at_least(rank, x); });
 }
 
+Tensor concat(C call) {
+  return call.has("axis") ? raise_and_join(call, 0, call.integer("axis")) : join(call, 0, flat);
+}
+
 Tensor as_column(Tensor x) { return x.rank() < 2 ? Tensor({x.size(), 1}, x.data) : x; }
 
 Tensor block_diag(C call) {
@@ -64,7 +68,7 @@ Tensors split(C call) {
 
 const Family joining([] {
   single("stack", stack);
-  single("concat", [](C c) { return raise_and_join(c, 0, c.integer("axis")); });
+  single("concat", concat);
   single("hstack", [](C c) { return raise_and_join(c, 1, c[0].rank() > 1); });
   single("vstack", [](C c) { return raise_and_join(c, 2, 0); });
   single("dstack", [](C c) { return raise_and_join(c, 3, 2); });

@@ -40,7 +40,8 @@ Tensor tile(C call) {
   const Shape counts = sizes(call, "repetitions");
   while (x.shape.size() < counts.size()) x.shape.insert(x.shape.begin(), 1);
   Shape shape = x.shape;
-  for (size_t back = 1; back <= counts.size(); ++back) *(shape.end() - back) *= *(counts.end() - back);
+  for (size_t back = 1; back <= counts.size(); ++back)
+    *(shape.end() - back) *= *(counts.end() - back);
   return tabulate(shape, [&](Index at) {
     for (long axis = 0; axis < x.rank(); ++axis) at[axis] %= x.shape[axis];
     return x[at];
@@ -49,10 +50,10 @@ Tensor tile(C call) {
 
 Tensor repeat(C call) {
   const long count = sizes(call, "repeats").at(0);
-  const bool flat = !call.has("axis");
-  const Tensor x = flat ? Tensor({call[0].size()}, call[0].data) : at_least(1, call[0]);
-  const long axis = flat ? 0 : existing_axis(call, call.integer("axis"));
-  return pick(x, axis, tabulate({x.shape[axis] * count}, [&](const Index& at) { return at[0] / count; }));
+  const Tensor x = call.has("axis") ? at_least(1, call[0]) : flat(call[0]);
+  const long axis = call.has("axis") ? existing_axis(call, call.integer("axis")) : 0;
+  auto source = [count](const Index& at) { return at[0] / count; };
+  return pick(x, axis, tabulate({x.shape[axis] * count}, source));
 }
 
 Tensor pad(C call) {

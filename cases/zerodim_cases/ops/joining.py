@@ -1,5 +1,6 @@
 """Ops that join tensors, or split one."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -15,6 +16,11 @@ def _joined(parts: list[Shape], axis: int) -> Shape:
     axis = shapes.real_axis(axis, min(map(len, parts)))
     require(len({resized(part, axis) for part in parts}) == 1, "the other extents differ")
     return resized(parts[0], axis, sum(part[axis] for part in parts))
+
+
+def _concatenated(q: Query) -> Shape:
+    axis = q.attrs["axis"]
+    return (sum(map(math.prod, q.shapes)),) if axis is None else _joined(q.shapes, axis)
 
 
 def _stacked(q: Query) -> Shape:
@@ -62,9 +68,9 @@ OPS = (
     ),
     refusing(
         "concat",
-        layouts=(*on((), (), axis=Each(OMIT, 0, -1)), *on(()), *on((), (2,)), *on((2,), ())),
+        layouts=(*on((), (), axis=Each(OMIT, 0, -1, None)), *on(()), *on((), (2,)), *on((2,), ())),
         defaults={"axis": 0},
-        shape=lambda q: _joined(q.shapes, q.attrs["axis"]),
+        shape=_concatenated,
         traits=Trait.PACKED,
         aliases=("cat", "concatenate"),
     ),

@@ -1,6 +1,6 @@
 """Paddle's shape ops, indexing, creation and conversions."""
 
-from zerodim_backends.arguments import PROTOCOLS, keyed, sized
+from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
@@ -17,12 +17,6 @@ def assigned(x, key, value):
     return x
 """
 }
-
-
-def _flip(call: Call) -> str:
-    if call.attr("axis") is None:
-        raise Unsupported("an axis is required")
-    return "paddle.flip"
 
 
 def _flatten(call: Call) -> str:
@@ -57,7 +51,8 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "unfold": "paddle.unfold({0}, {axis}, {size}, {step})",
     "permute_dims": "paddle.transpose({0}, {axes})",
     "swapaxes": "paddle.swapaxes({0}, {axis1}, {axis2})",
-    "flip": _flip,
+    "flip": needing_axis("paddle.flip"),
+    "concat": needing_axis("paddle.concat"),
     "roll": "paddle.roll({0}, {shift}, {kw})",
     "diag": "paddle.diag({0}, {k}, {kw})",
     "diagflat": "paddle.diagflat({0}, {k})",
@@ -113,5 +108,6 @@ STANCES = (
 REFUSALS = (
     r"The type of 'value' must be int or float, but received",
     r"The filled value is out of range for target type",
+    r"float\(\) argument must be a string or a real number, not 'complex'",
     r"fill value should not be NaN",
 )

@@ -1,6 +1,6 @@
 """torch's shape ops, indexing, creation and conversions."""
 
-from zerodim_backends.arguments import PROTOCOLS, keyed, sized
+from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
@@ -15,12 +15,6 @@ def assigned(x, key, value):
     return x
 """
 }
-
-
-def _flip(call: Call) -> str:
-    if call.attr("axis") is None:
-        raise Unsupported("an axis is required")
-    return "{0}.flip({axis})"
 
 
 def _unsqueeze(call: Call) -> str:
@@ -48,7 +42,8 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "unfold": "{0}.unfold({axis}, {size}, {step})",
     "permute_dims": "torch.permute({0}, {axes})",
     "swapaxes": "torch.transpose({0}, {axis1}, {axis2})",
-    "flip": _flip,
+    "flip": needing_axis("{0}.flip({axis})"),
+    "concat": needing_axis("torch.cat"),
     "roll": _roll,
     "diag": "torch.diag({0}, {k}, {kw})",
     "diagflat": "torch.diagflat({0}, {k})",
