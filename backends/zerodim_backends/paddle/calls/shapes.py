@@ -1,5 +1,7 @@
 """Paddle's shape ops, indexing, creation and conversions."""
 
+import paddle
+
 from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
@@ -17,6 +19,11 @@ def assigned(x, key, value):
     return x
 """
 }
+
+
+def _eager(template: str) -> Spelling:
+    """For an op that a static graph lacks."""
+    return lambda call: template if paddle.in_dynamic_mode() else None
 
 
 def _flatten(call: Call) -> str:
@@ -47,8 +54,8 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "flatten": _flatten,
     "stack": _stack,
     "contiguous": "{0}.contiguous()",
-    "as_strided": "paddle.as_strided({0}, {shape}, {strides})",
-    "unfold": "paddle.unfold({0}, {axis}, {size}, {step})",
+    "as_strided": _eager("paddle.as_strided({0}, {shape}, {strides})"),
+    "unfold": _eager("paddle.unfold({0}, {axis}, {size}, {step})"),
     "permute_dims": "paddle.transpose({0}, {axes})",
     "swapaxes": "paddle.swapaxes({0}, {axis1}, {axis2})",
     "flip": needing_axis("paddle.flip"),
@@ -72,7 +79,8 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "scatter_add": "paddle.scatter_add({0}, {axis}, {rest})",
     "index_add": "paddle.index_add({0}, {1}, {axis}, {2})",
     "index_fill": "paddle.index_fill({0}, {1}, {axis}, {2})",
-    "fill": "{0}.clone().fill_({1})",
+    "fill": _eager("{0}.clone().fill_({1})"),
+    "from_dlpack": _eager("paddle.from_dlpack"),
     "asarray": "paddle.to_tensor",
     **{n: sized(f"paddle.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty", "full")},
     "astype": "paddle.cast",
@@ -109,5 +117,7 @@ REFUSALS = (
     r"The type of 'value' must be int or float, but received",
     r"The filled value is out of range for target type",
     r"float\(\) argument must be a string or a real number, not 'complex'",
+    r"but the attr\(dtype\) of \w+space is \S+ which may cause data type overflows",
+    r"must be list of int, but got paddle.base.libpaddle.pir.Value",
     r"fill value should not be NaN",
 )
