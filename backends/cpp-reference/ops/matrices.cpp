@@ -75,7 +75,9 @@ Num trace(C call) {
 
 Tensors slogdet(C call) {
   const Num whole = det(call[0]);
-  return {Num(Real((whole.re() > 0) - (whole.re() < 0))), log(abs(whole))};
+  const Num sign = Real((whole.re() > 0) - (whole.re() < 0)), logarithm = log(abs(whole));
+  if (call.flag("stacked")) return {Tensor({2}, {sign, logarithm})};
+  return {sign, logarithm};
 }
 
 Tensor cholesky(C call) {

@@ -17,6 +17,12 @@ RANK_OF_NON_MATRIX = Convention(
     {"refused": "It raises.", "accepted": "It is 1 if any element is not zero, else 0."},
 )
 
+SLOGDET_RESULT = Convention(
+    "slogdet-result",
+    "How does slogdet return the sign and the logarithm?",
+    {"pair": "As two 0-D tensors.", "stacked": "As one tensor of shape (2,)."},
+)
+
 
 def _of_matrix(q: Query) -> Shape:
     require(len(q.shape) == 2, "the operand must be a matrix")
@@ -27,6 +33,12 @@ def _like_last(q: Query) -> Shape:
     _of_matrix(q)
     require(q.shapes[-1], "the right-hand side needs an axis")
     return q.shapes[-1]
+
+
+def _sign_and_logarithm(q: Query) -> Shape | list[Shape]:
+    _of_matrix(q)
+    q.attrs["stacked"] = q.side(SLOGDET_RESULT) == "stacked"
+    return (2,) if q.attrs["stacked"] else [(), ()]
 
 
 def _rank(q: Query) -> Shape:
@@ -61,7 +73,7 @@ OPS = (
         accuracy=TEXTBOOK,
     ),
     determinant("det", dtypes=INEXACT),
-    determinant("slogdet", shape=lambda q: [_of_matrix(q)] * 2, accuracy=_LOGARITHM),
+    determinant("slogdet", shape=_sign_and_logarithm, accuracy=_LOGARITHM),
     determinant("logdet", accuracy=_LOGARITHM),
     of_matrix(
         "matrix_norm",

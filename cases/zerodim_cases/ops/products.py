@@ -11,6 +11,7 @@ from zerodim_cases.conventions import AXIS_AT_RANK_0, Convention
 from zerodim_cases.dtypes import NUMBERS, Array, Shape
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, require
+from zerodim_cases.rank_limits import require_least_rank
 
 DOT_AT_RANK_0 = Convention(
     "dot-at-rank-0",
@@ -80,6 +81,7 @@ def _biased(name: str, left: Shape, right: Shape, result: Shape) -> Op:
 
     def shape(q: Query) -> Shape:
         require(all(q.shapes[1:]), "each factor needs an axis")
+        require_least_rank(q)
         return result
 
     layouts = (

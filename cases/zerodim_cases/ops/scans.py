@@ -37,7 +37,8 @@ running_extremum = partial(scan, dtypes=ORDERED, shape=lambda q: [lanes(q)] * 2,
 OPS = (
     running_total("cumulative_sum", aliases=("cumsum",)),
     running_total("cumulative_prod", aliases=("cumprod",)),
-    scan("logcumsumexp", accuracy=Accuracy(cancels=1)),
+    # The backward formula works on logarithms: it subtracts the result and adds the operand again.
+    scan("logcumsumexp", accuracy=Accuracy(cancels=1, gradient_cancels=lambda attrs, x: x)),
     running_extremum("cummax"),
     running_extremum("cummin"),
     Op(

@@ -11,6 +11,7 @@ from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, FLOAT16, ORDERED, REALS, Array, DType, Shape, widen
 from zerodim_cases.op import KEEPDIMS, OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified, require
+from zerodim_cases.rank_limits import require_least_rank
 
 LANE_AT_RANK_0 = Convention(
     "lane-at-rank-0",
@@ -112,6 +113,11 @@ def _found(q: Query) -> int:
     return int(size != 0)
 
 
+def _coordinates(q: Query) -> Shape:
+    require_least_rank(q)
+    return (_found(q), len(q.shape))
+
+
 def _nonzero(q: Query) -> list[Shape]:
     if not q.shape:
         require(q.side(NONZERO_AT_RANK_0) == "vector", "a 0-D tensor has no axis to index")
@@ -187,5 +193,5 @@ OPS = (
         shape=partial(_insertions, 1),
     ),
     locating("nonzero", layouts=(*on((1,)), *on(())), shape=_nonzero),
-    locating("argwhere", shape=lambda q: (_found(q), len(q.shape))),
+    locating("argwhere", shape=_coordinates),
 )

@@ -8,6 +8,7 @@ from zerodim_cases import promotion, shapes, templates
 from zerodim_cases.accuracy import SELECTS, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import (
+    FLOAT32,
     FLOAT64,
     FLOATS,
     INEXACT,
@@ -24,6 +25,7 @@ from zerodim_cases.op import KEEPDIMS, OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.ops.reductions import norm_dtype
 from zerodim_cases.ops.sorting import ALONG_ONE_AXIS
 from zerodim_cases.query import Query, require
+from zerodim_cases.rank_limits import require_least_rank
 
 DEFAULT_CORRECTION = Convention(
     "default-correction",
@@ -35,6 +37,7 @@ EVEN_MEDIAN = Convention(
     "What is the median of an even number of elements?",
     {
         "midpoint": "The mean of the middle two, so every median is floating.",
+        "midpoint-from-32": "The same, and the median of a half type is float32.",
         "lower": "The lower of the middle two, so every median has the operand's dtype.",
     },
 )
@@ -77,8 +80,10 @@ def _deviation_dtype(q: Query) -> DType:
 
 
 def _median_dtype(q: Query) -> DType:
-    if q.side(EVEN_MEDIAN) == "midpoint":
-        return promotion.floating(q)
+    side = q.side(EVEN_MEDIAN)
+    if side != "lower":
+        dtype = promotion.floating(q)
+        return FLOAT32 if side == "midpoint-from-32" and dtype.bits == 16 else dtype
     q.attrs["method"] = "lower"
     return promotion.promoted(q)
 
@@ -132,10 +137,15 @@ def _is_constant(x: Array) -> bool:
     return x.size > 1 and bool((x == x.flat[0]).all())
 
 
+def _covariance(q: Query) -> Shape:
+    require_least_rank(q)
+    return ()
+
+
 def _correlated(q: Query) -> Shape:
     if _is_constant(q.value(0)):
         q.waive("constant data give 0 / 0, or 1 if their mean is rounded")
-    return ()
+    return _covariance(q)
 
 
 _CORRECTIONS = (*on((), correction=Each(0, 1)), *on((3,), correction=Each(0, 1)))
@@ -231,7 +241,7 @@ OPS = (
         layouts=(*on((3,)), *on((1, 3)), *on(()), *_CORRECTIONS),
         dtypes=REALS,
         defaults={"correction": 1},
-        shape=shapes.scalar,
+        shape=_covariance,
         dtype=_covariance_dtype,
         accuracy=TEXTBOOK,
     ),

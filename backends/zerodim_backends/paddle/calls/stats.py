@@ -1,8 +1,13 @@
 """Statistics, scans, sorting, sets, linear algebra and FFT in Paddle."""
 
+from collections.abc import Callable
+
+from zerodim_backends.observation import Unsupported
 from zerodim_backends.renaming import renaming
 from zerodim_backends.spelling import Call, Spelling
-from zerodim_cases.ops import sets
+from zerodim_cases import promotion
+from zerodim_cases.ops import matrices, sets, statistics
+from zerodim_cases.rank_limits import LEAST_RANK
 
 
 def _flagging(function: str, flag: str) -> Spelling:
@@ -16,7 +21,22 @@ def _flagging(function: str, flag: str) -> Spelling:
     return spelling
 
 
+def _lacking(function: str, what: str, test: Callable[[object], bool]) -> Spelling:
+    """For a function that lacks one form of `axis`."""
+
+    def spelling(call: Call) -> str:
+        if test(call.attr("axis")):
+            raise Unsupported(f"the axis cannot be {what}")
+        return function
+
+    return spelling
+
+
 CALLS: dict[str, Spelling] = {
+    "median": _lacking("paddle.median", "a list", lambda axis: isinstance(axis, tuple)),
+    "nanmedian": _lacking("paddle.nanmedian", "an empty list", lambda axis: axis == ()),
+    "sort": _lacking("paddle.sort", "None", lambda axis: axis is None),
+    "argsort": _lacking("paddle.argsort", "None", lambda axis: axis is None),
     "var": _flagging("paddle.var", "unbiased"),
     "std": _flagging("paddle.std", "unbiased"),
     "cov": _flagging("paddle.linalg.cov", "ddof"),
@@ -35,5 +55,26 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
-    sets.INVERSE_SHAPE("flat", "paddle.unique: with no axis 'the input will be flattened'."),
+    LEAST_RANK(
+        "one",
+        "Paddle checks for it: cov has 'only support N-D (1<=N<=2)', addmm 'should be 2 or 1', and"
+        " argwhere is nonzero.",
+    ),
+    promotion.ACCUMULATOR(
+        "int64", "paddle.cumsum's source casts the smaller integers to int64.", "cumulative_sum"
+    ),
+    statistics.EVEN_MEDIAN(
+        "midpoint-from-32",
+        "paddle.median: unless x is float64, 'data type of median values will be float32'.",
+        only="median",
+    ),
+    matrices.SLOGDET_RESULT("stacked", "paddle.linalg.slogdet: 'The output shape is (2, *)'."),
+    sets.INVERSE_SHAPE("flat", "paddle.unique: without an axis 'the input will be flattened'."),
+)
+
+REFUSALS = (
+    r"Elements in Input\(x\) should all be integers",
+    r"Invalid FFT argument n\(.*\), it should be an integer",
+    r"must be tensor type, but got <class '(bool|int|float|complex)'>",
+    r"The data type of input must be Tensor, and dtype should be one of",
 )
