@@ -9,7 +9,7 @@ from zerodim_reports.records import MARK
 from zerodim_reports.summary import Summary
 
 # GitHub refuses a job summary of more than 1 MiB.
-_MOST_ROWS = 50
+MOST_ROWS = 50
 _LONGEST = 400
 
 
@@ -24,9 +24,9 @@ def _table(titles: Sequence[str], rows: Sequence[Iterable[str]], numbers: range)
     rule = ["---:" if position in numbers else "---" for position in range(len(titles))]
     lines = [
         "| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |"
-        for row in (titles, rule, *rows[:_MOST_ROWS])
+        for row in (titles, rule, *rows[:MOST_ROWS])
     ]
-    more = len(rows) - _MOST_ROWS
+    more = len(rows) - MOST_ROWS
     return [*lines, "", *[f"{more:,} more are in the report.", ""] * (more > 0)]
 
 

@@ -50,7 +50,10 @@ def findings_of(result: OpResult) -> list[Finding]:
         if group.kind is not None:
             key = (group.kind, group.rank0_only, group.status)
             new = Finding(result.backend, result.op, group.kind, group)
-            found.setdefault(key, new).count += len(group.rows)
+            finding = found.setdefault(key, new)
+            finding.count += len(group.rows)
+            if finding.example.skipped and not group.skipped:
+                finding.example = group
     return list(found.values())
 
 

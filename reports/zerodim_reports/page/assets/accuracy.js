@@ -13,7 +13,7 @@ function axisPosition(used) {
 }
 
 function peakLabel(peak, column) {
-  const error = peak.used ? `${ulpText(peak.ulps)} ULP of ${ulpText(peak.ulps / peak.used)} allowed` : "exact";
+  const error = peak.used ? `${ulpText(peak.ulps)} ULP ${budgetText(peak.ulps, peak.used)}`.trim() : "exact";
   const largest = peak.largest > peak.ulps ? `; ${ulpText(peak.largest)} ULP where the budget is wider` : "";
   return `${peak.op.name} in ${peak.dtype} on ${column.title}: ${error}${largest}`;
 }
@@ -23,7 +23,7 @@ const peakAddress = (peak) => (peak.id ? address("case", { id: peak.id }) : addr
 function peakCell(peak, column, withDtype = false) {
   const label = peakLabel(peak, column);
   const over = peak.used > 1;
-  const figure = peak.used ? [h("b", ulpText(peak.ulps)), ` of ${ulpText(peak.ulps / peak.used)}`] : "exact";
+  const figure = peak.used ? [h("b", ulpText(peak.ulps)), ` ${budgetText(peak.ulps, peak.used)}`] : "exact";
   return h("td", h(over ? "a.meter.over" : "a.meter", { href: peakAddress(peak), title: label, "aria-label": label },
     h("span", over && glyph("failed"), figure, withDtype && peak.used > 0 && h("small", peak.dtype)),
     h("span.track", h("i", { style: `width:${axisPosition(peak.used)}%` })),

@@ -3,22 +3,23 @@
 const shapeText = (shape) => `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`;
 const stacked = (tensors, draw) => (tensors ?? []).map((tensor) => h("div", h("code", draw(tensor))));
 const spaced = (elements) => elements.replaceAll(",", ", ");
-const ulpText = (ulps) => (ulps >= 1e4 ? ulps.toExponential(0).replace("+", "") : `${Number(ulps.toPrecision(ulps < 100 ? 2 : 3))}`);
+const HUGE = 1e38; // stands for anything larger
+const budgetText = (ulps, used) => (used > 0 && ulps < HUGE ? `of ${ulpText(ulps / used)}` : "");
+const ulpText = (ulps) => (ulps >= HUGE ? ">1e38" : ulps >= 1e4 ? ulps.toExponential(0).replace("+", "") : `${Number(ulps.toPrecision(ulps < 100 ? 2 : 3))}`);
 
 function errorCell(error) {
   if (!error) return h("td.number.none", "·");
   const [ulps, used] = error;
-  const budget = used > 0 && h("small", `of ${ulpText(ulps / used)}`);
-  return h(used > 1 ? "td.number.failed" : "td.number", used > 1 && glyph("failed"), ulpText(ulps), budget);
+  return h(used > 1 ? "td.number.failed" : "td.number", used > 1 && glyph("failed"), ulpText(ulps), h("small", budgetText(ulps, used)));
 }
 
-/** `extra` is a further column: its title, and its content for each backend. */
+/** `extra` is a further column: its title, and its content for each backend that is to be shown. */
 function sideBySide(observations, extra = null) {
   const gradients = observations.some((seen) => seen?.gradients);
   const heads = ["Backend", ...(extra ? [extra.title] : []), "Verdict", "Shape", "Dtype", "Value", h("th.number", { scope: "col" }, "ULP")];
   if (gradients) heads.push("Gradients", h("th.number", { scope: "col" }, "ULP"));
   const width = gradients ? 6 : 4;
-  const bodies = run.columns.map((column) => {
+  const bodies = run.columns.filter((column) => !extra || extra.cells[column.number]).map((column) => {
     const seen = observations[column.number];
     const start = [h("th", { scope: "row" }, column.title), extra && h("td", extra.cells[column.number])];
     if (!seen) return h("tbody", h("tr", start, h("td.none", { colspan: width + 1 }, "not among its cases")));

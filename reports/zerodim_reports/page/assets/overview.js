@@ -8,7 +8,7 @@ function whereNew() {
   return [...Map.groupBy(culprits, (each) => run.columns[each.column])].map(([column, found]) => {
     const ops = [...new Set(found.map((each) => each.op))];
     const more = ops.length > WORST_SHOWN && ` and ${ops.length - WORST_SHOWN} more`;
-    return h("li", h("b", column.title), ": ", ops.slice(0, WORST_SHOWN).map((op, k) => [k ? ", " : "", opLink(op)]), more);
+    return h("li.where", h("b", column.title), ": ", ops.slice(0, WORST_SHOWN).map((op, k) => [k ? ", " : "", opLink(op)]), more);
   });
 }
 

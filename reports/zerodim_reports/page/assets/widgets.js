@@ -64,7 +64,7 @@ const empty = (text) => h("p.empty", text);
 const lead = (...children) => h("p.lead", children);
 const section = (title, ...children) => h("section", h("h2", title), children);
 const facts = (pairs) => h("dl.facts", pairs.filter(([, value]) => value).map(([term, value]) => [h("dt", term), h("dd", value)]));
-const columnHeads = (columns) => columns.map((column) => h("th.backend", { scope: "col" }, h("span", column.title)));
+const columnHeads = (columns) => columns.map((column) => h("th.backend", { scope: "col", style: `--columns:${columns.length}` }, h("span", column.title)));
 
 /** A table that scrolls sideways on a narrow screen. */
 function table(classes, heads, ...bodies) {
