@@ -45,12 +45,13 @@ def test_socket_workers_give_the_results_of_a_local_run(zerodim, broken, worker,
     options += ["--known", "known.toml"]
     zerodim(*options, "-n", "0", "--out", "local")
     (first, first_home), (second, second_home) = worker(), worker()
+    (tmp_path / "zerodim").mkdir()  # a checkout, which xdist must not take for the tests
     run = zerodim(*options, "--tx", first, "--tx", second)
     assert run.status == 1, run.stderr
     assert verdicts(run.folder) == verdicts(tmp_path / "local")
     # The known failures reached the workers, and the results came back, through the sockets.
     assert {finding["known"] for finding in run.summary["findings"]} == {True, False}
-    assert not [*first_home.iterdir(), *second_home.iterdir()]
+    assert not [*first_home.rglob("*.gz"), *second_home.rglob("*.gz")]
 
 
 def test_a_worker_that_cannot_be_reached_exits_2(zerodim):

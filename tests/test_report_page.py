@@ -59,7 +59,10 @@ RESULTS = [
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     root = tmp_path_factory.mktemp("page")
-    before = [result("exp", group("exp", rows=["1", "2", "3"])), result("sum", group("sum", "shape"))]
+    before = [
+        result("exp", group("exp", rows=["1", "2", "3"])),
+        result("sum", group("sum", "shape")),
+    ]
     old, new = write(root / "old", *before), write(root / "new", *RESULTS)
     return command("report", new, "--baseline", old, out=root / "out").folder / "index.html"
 
@@ -162,7 +165,9 @@ def test_findings_come_worst_first_with_all_that_reproduces_them(visit):
         expect(page.locator("#said")).to_have_text(f"Copied the {what}")
         assert page.evaluate("navigator.clipboard.readText()") == text
     page.locator("summary").nth(2).click()
-    expect(page.locator("details").nth(2).locator("dd p")).to_have_text(HOSTILE + " javascript:alert(1)")
+    expect(page.locator("details").nth(2).locator("dd p")).to_have_text(
+        HOSTILE + " javascript:alert(1)"
+    )
     assert page.locator("img, a[href^=javascript]").count() == 0
 
 
@@ -171,7 +176,9 @@ def test_the_worst_error_leads_to_its_case_on_all_backends(visit):
     expect(page.locator(".meter").first).to_contain_text("40 of 4")
     page.locator(".meter").first.click()
     rows = page.locator(".sides tbody tr:first-child")
-    expect(rows).to_have_text(["lib✕failed()float322.5✕40of 4", f"{HOSTILE}✓passed()float322.51of 4"])
+    expect(rows).to_have_text(
+        ["lib✕failed()float322.5✕40of 4", f"{HOSTILE}✓passed()float322.51of 4"]
+    )
 
 
 def test_a_case_that_is_not_embedded_gets_its_command(visit):
@@ -188,7 +195,9 @@ def test_a_convention_shows_a_call_on_which_the_sides_differ(visit):
 
 
 def test_changes_and_declarations_are_shown(visit):
-    expect(visit("changes").locator("h2")).to_have_text(["Broke (1)", "New failure (1)", "Fixed (1)"])
+    expect(visit("changes").locator("h2")).to_have_text(
+        ["Broke (1)", "New failure (1)", "Fixed (1)"]
+    )
     page = visit("about")
     expect(page.locator("dd")).to_contain_text(["subnormals of float32", "exp: 9 ULP."])
     expect(page.locator("tbody tr").last.locator("td")).to_have_text(["9", "7", "0", "2", "0"])

@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from zerodim_reports.terminal import ProgressDisplay
 
 _MOST_WORKERS = 8
 _UNNEEDED = ("cacheprovider", "stepwise", "faulthandler", "junitxml", "logging", "doctest")
+_REMOTE_SEAL = "//env:PYTEST_DISABLE_PLUGIN_AUTOLOAD=1//env:PYTEST_ADDOPTS=//env:PYTEST_PLUGINS="
 
 
 class SealedController(Controller):
@@ -28,6 +28,8 @@ class SealedController(Controller):
         self.replayed: dict[str, OpResult] = {}  # by backend, when one case is run
         self.progress = ProgressDisplay(len(plan.items))
         stack.callback(self.progress.close)
+        self._starting_workers = False
+        self._last_words = ""  # of a worker that went down
 
     def on_result(self, result: OpResult) -> None:
         self.progress.advance()
@@ -39,6 +41,7 @@ class SealedController(Controller):
         manager = session.config.pluginmanager
         if distributor := manager.get_plugin("dsession"):
             distributor.terminal = None
+            self._starting_workers = True
         for name in ("terminalreporter", "terminaldistreporter"):
             manager.set_blocked(name)
 
@@ -46,9 +49,28 @@ class SealedController(Controller):
         if isinstance(excinfo.value, KeyboardInterrupt):
             self.problem("Interrupted.")
 
-    def pytest_internalerror(self, excrepr: object) -> bool:
-        self.problem(f"Internal error:\n{excrepr}")
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodeready(self) -> None:
+        self._starting_workers = False
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, error: object) -> None:
+        if error:
+            self._last_words = str(error).strip().rpartition("\n")[2]
+
+    def pytest_internalerror(
+        self, excrepr: object, excinfo: pytest.ExceptionInfo[BaseException]
+    ) -> bool:
+        if self._starting_workers:
+            self.problem(f"Cannot start the workers: {excinfo.exconly()}")
+        else:
+            self.problem(f"Internal error:\n{excrepr}")
         return True
+
+    def finish(self) -> None:
+        if self._missing and self._last_words:
+            self.problem(f"A worker went down: {self._last_words}")
+        super().finish()
 
 
 def default_workers(plan: Plan) -> int:
@@ -57,6 +79,19 @@ def default_workers(plan: Plan) -> int:
         return 0
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else psutil.cpu_count() or 1
     return min(cores, _MOST_WORKERS, len(plan.ops)) if cores > 1 else 0
+
+
+def _arguments(workers: int, remotes: Sequence[str]) -> list[str]:
+    """Remote workers get these too. So they name no path of this machine, and no word stands
+    alone, since xdist takes one that matches a file here for something to copy."""
+    arguments = ["--pyargs", "--override-ini=addopts=zerodim", f"--config-file={os.devnull}"]
+    arguments += [f"--rootdir={Path(os.devnull).parent}", "--noconftest", "-pzerodim.plugin"]
+    arguments += ["--assert=plain", "--capture=no", "--tb=short", "-q"]
+    arguments += [f"-pno:{name}" for name in _UNNEEDED]
+    if workers or remotes:
+        places = [f"--tx={remote}{_REMOTE_SEAL}" for remote in remotes] or [f"-n{workers}"]
+        arguments += ["-pxdist.plugin", "--dist=load", *places]
+    return arguments
 
 
 def run(
@@ -73,14 +108,7 @@ def run(
     workers = default_workers(plan) if workers is None else workers
     with contextlib.ExitStack() as stack:
         controller = SealedController(plan, out, stack, baseline)
-        root = stack.enter_context(tempfile.TemporaryDirectory())
-        arguments = ["--pyargs", "zerodim", "-c", os.devnull, "--rootdir", root, "--noconftest"]
-        arguments += ["-p", "zerodim.plugin", "--assert=plain", "--capture=no", "--tb=short", "-q"]
-        arguments += [f"-pno:{name}" for name in _UNNEEDED]
-        if workers or remotes:
-            places = [f"--tx={remote}" for remote in remotes] or ["-n", str(workers)]
-            arguments += ["-p", "xdist.plugin", "--dist=load", *places]
-        status = pytest.main(arguments, plugins=[controller])
+        status = pytest.main(_arguments(workers, remotes), plugins=[controller])
         if status == pytest.ExitCode.USAGE_ERROR:
             controller.problem("pytest could not be started as asked.")
         controller.finish()
