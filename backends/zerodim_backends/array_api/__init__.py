@@ -1,0 +1,1 @@
+"""Any library with the array API, by the name of its module."""
