@@ -7,7 +7,8 @@ namespace {
 
 // The norm, but at least eps. That of one element is exact, so that x / |x| has no slope at all.
 Num length(Xs lane, Real p, C call) {
-  return maximum(lane.size() == 1 ? abs(lane[0]) : norm(lane, p), call.number("eps"));
+  const Num general = norm(lane, p);  // always taken, since its powers count for `span`
+  return maximum(lane.size() == 1 ? abs(lane[0]) : general, call.number("eps"));
 }
 
 Lane normalize(Xs lane, C call) {

@@ -93,6 +93,7 @@ REFUSALS = (
     r"There are no kernels which are registered in the \w+ operator",
     r"The data type of input Variable must be 'float32' or 'float64'",
     r"p argument should be a float or int",
+    r"list indices must be integers or slices, not \S+Value",
     r"required numerical type with .* but received Tensor",
     r"input parameter total_count must be int type",
 )
