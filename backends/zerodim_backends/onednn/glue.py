@@ -109,7 +109,7 @@ class DnnlGlue(Glue):
 
     def spread(self, x: Tensor, shape: Shape) -> Tensor:
         """A reorder does not broadcast, but a binary primitive does."""
-        if x.shape == shape:
+        if x.size == math.prod(shape):
             return super().spread(x, shape)
         return self.elementwise("multiply", [self.full(shape, 1, x.dtype), x], x.dtype)
 
