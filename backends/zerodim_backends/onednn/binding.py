@@ -117,7 +117,7 @@ class Primitive:
         self._memories = [
             dnnl.create("memory_create", each, dnnl.engine, None) for each in arguments.values()
         ]
-        self._arguments = (_Argument * len(arguments))(*zip(arguments, self._memories, strict=True))
+        self._arguments = (_Argument * len(arguments))(*map(_Argument, arguments, self._memories))
 
     def execute(self, regions: list[Region]) -> None:
         dnnl = self._dnnl

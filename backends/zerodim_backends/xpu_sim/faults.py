@@ -24,7 +24,7 @@ class _AxisRejected(XpuGlue):
 class _ReductionReturnsVector(XpuGlue):
     """A norm or a sum over all axes returns shape (1,)."""
 
-    def reduce(self, kernel: str, *arguments: Any) -> Tensor:  # type: ignore[override]
+    def reduce(self, kernel: str, *arguments: Any) -> Tensor:
         result = super().reduce(kernel, *arguments)
         return result.seen_as(lowering.dims(result.shape)) if kernel in ("sum", "norm") else result
 
