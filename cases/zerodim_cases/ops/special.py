@@ -11,6 +11,7 @@ from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, FLOAT64, FLOATS, INT64, REALS, Array, DType
 from zerodim_cases.op import Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified, require
+from zerodim_cases.values import INF, NAN
 
 SPECIAL_PRECISION = Convention(
     "special-precision",
@@ -133,9 +134,14 @@ polynomial = partial(
     accuracy=Accuracy(cancels=_recurrence_terms, textbook=True),
     differentiable=False,
 )
+# Short of the largest number: with that in both operands the series never ends in some libraries,
+# and an op that hangs in its plainest call is given up.
+_UPPER_LIMIT = Input(
+    (0.1, 8), (0, NAN, INF, -INF, -0.0, 1, -1, 1e-30, 1e-5, 100, 1e30), special=False
+)
 incomplete_gamma = partial(
     binary,
-    inputs=(Input((0.2, 6), differentiable=False), Input((0.1, 8))),
+    inputs=(Input((0.2, 6), differentiable=False), _UPPER_LIMIT),
     dtype=_incomplete_gamma_dtype,
     split=_outside_quadrant,
     accuracy=Accuracy(cancels=_gamma_prefactor_terms),

@@ -15,3 +15,5 @@ STANCES = (
     FLOAT_POWER_WIDTH("promoted", "jax.numpy.float_power calls promote_args_inexact."),
     ZERO_REMAINDER("dividend", "jax.numpy.remainder adjusts lax.rem only where that is not zero."),
 )
+
+REFUSALS = (r"x\.dtype=\w+ is not supported",)
