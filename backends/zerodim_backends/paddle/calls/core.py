@@ -34,7 +34,11 @@ def _pow(call: Call) -> str:
 def _vector_norm(call: Call) -> str:
     if call.signature.boxed:
         raise Unsupported(f"{call.signature.boxed} cannot be a tensor")
-    return "paddle.linalg.norm({0}, p={p}, {kw})" if BEFORE_3 else "paddle.linalg.vector_norm"
+    if not BEFORE_3:
+        return "paddle.linalg.vector_norm"
+    if isinstance(axis := call.attr("axis"), tuple) and len(axis) != 1:
+        raise Unsupported("Paddle 2 has a vector norm only over one axis or all")
+    return "paddle.linalg.norm({0}, p={p}, {kw})"
 
 
 def _gelu(call: Call) -> str:
@@ -85,6 +89,11 @@ STANCES = (
         "float32", f"{_PROMOTION}: divide and the support_autocast_ops give float32 for integers."
     ),
     promotion.INTEGER_TO_FLOAT(
+        "open" if BEFORE_3 else "float32",
+        f"{_PROMOTION}: divide promotes two integer tensors since 3.0, and keeps them before.",
+        only="divide",
+    ),
+    promotion.INTEGER_TO_FLOAT(
         "open", "paddle.mean: the result has 'the same data type as x', whole or not.", only="mean"
     ),
 )
@@ -102,6 +111,7 @@ REFUSALS = (
     r"got an unexpected keyword argument 'out'",
     r"must be (Tensor|Value), but got (bool|int|float|complex)",
     r"The type of .* must be .* but received <class '(bool|int|float|complex)'>",
+    r"bad operand type for",
     r"float16 can only be used on GPU",
     r"Found Attribute\(.*\) with type\(Variable\), but it doesn't support",
     # Paddle 2 promotes in few places. Elsewhere, this is how a kernel refuses mixed dtypes.
