@@ -36,7 +36,7 @@ class Paddle(Adapter):
     calls = _TABLES.calls
     keywords = {"keepdims": "keepdim"}  # noqa: RUF012
     definitions = _TABLES.definitions | {"scratch": _SCRATCH}
-    refusals = _TABLES.refusals
+    refusals = tuple(_TABLES.refusals)
     dialect = Dialect(*_TABLES.stances)
     # Paddle has no tensors of these: to it, "uint16" is another name for bfloat16.
     dtypes = frozenset(dt.ALL) - {dt.UINT16, dt.UINT32, dt.UINT64}
