@@ -80,7 +80,7 @@ def _biased(name: str, left: Shape, right: Shape, result: Shape) -> Op:
     """`beta * bias + alpha * product`, with a 0-D bias."""
 
     def shape(q: Query) -> Shape:
-        require(all(q.shapes[1:]), "each factor needs an axis")
+        require(q.shapes[1:] == [left, right], "a factor has the wrong rank")
         require_least_rank(q)
         return result
 

@@ -21,7 +21,7 @@ def _flagging(function: str, flag: str) -> Spelling:
     return spelling
 
 
-def _lacking(function: str, what: str, test: Callable[[object], bool]) -> Spelling:
+def _lacking(function: str, what: str, test: Callable[[object], bool]) -> Callable[[Call], str]:
     """For a function that lacks one form of `axis`."""
 
     def spelling(call: Call) -> str:
@@ -32,16 +32,29 @@ def _lacking(function: str, what: str, test: Callable[[object], bool]) -> Spelli
     return spelling
 
 
+def _fixed_axis(spelling: Callable[[Call], str | None]) -> Spelling:
+    """For a function that checks its axis in Python, where it must be an int."""
+
+    def checked(call: Call) -> str | None:
+        if call.signature.boxed == "axis":
+            raise Unsupported("axis cannot be a tensor")
+        return spelling(call)
+
+    return checked
+
+
 CALLS: dict[str, Spelling] = {
-    "median": _lacking("paddle.median", "a list", lambda axis: isinstance(axis, tuple)),
+    "median": _fixed_axis(
+        _lacking("paddle.median", "a list", lambda axis: isinstance(axis, tuple))
+    ),
     "nanmedian": _lacking("paddle.nanmedian", "an empty list", lambda axis: axis == ()),
     "sort": _lacking("paddle.sort", "None", lambda axis: axis is None),
     "argsort": _lacking("paddle.argsort", "None", lambda axis: axis is None),
     "var": _flagging("paddle.var", "unbiased"),
     "std": _flagging("paddle.std", "unbiased"),
     "cov": _flagging("paddle.linalg.cov", "ddof"),
-    "quantile": renaming("paddle.quantile", "method", "interpolation"),
-    "nanquantile": renaming("paddle.nanquantile", "method", "interpolation"),
+    "quantile": _fixed_axis(renaming("paddle.quantile", "method", "interpolation")),
+    "nanquantile": _fixed_axis(renaming("paddle.nanquantile", "method", "interpolation")),
     "cumulative_prod": renaming("paddle.cumprod", "axis", "dim"),
     "searchsorted": lambda call: (
         f"paddle.searchsorted({{args}}, right={call.take('side') == 'right'}, {{kw}})"
@@ -77,4 +90,9 @@ REFUSALS = (
     r"Invalid FFT argument n\(.*\), it should be an integer",
     r"must be tensor type, but got <class '(bool|int|float|complex)'>",
     r"The data type of input must be Tensor, and dtype should be one of",
+    # In a static graph, an attribute that cannot be a tensor.
+    r"must be long, but got [\w.]+\.Value",
+    r"The type of 'axis\S*' in \w+ must be .* but received <class '[\w.]+\.Value'>",
+    r"list indices must be integers or slices, not [\w.]+\.Value",
+    r"full\(\): argument \(position 2\) must be double, but got str",  # the order meets "fro"
 )
