@@ -32,7 +32,9 @@ const Family creation([] {
     return range(whole_number(c[0]), whole_number(c[1]), whole_number(c[2]));
   });
   single("linspace", linspace);
-  single("logspace", [](C c) { return map({linspace(c)}, [](Xs xs) { return pow(10.0, xs[0]); }); });
+  single("logspace", [](C c) {
+    return map({linspace(c)}, [](Xs xs) { return pow(10.0, xs[0]); });
+  });
   single("eye", eye);
 });
 

@@ -44,7 +44,8 @@ Tensor moveaxis(C call) {
   Axes axes(call[0].rank(), -1);
   for (size_t k = 0; k < from.size(); ++k) axes[to.at(k)] = from[k];
   for (long axis : all_axes(call[0]))
-    if (!std::count(from.begin(), from.end(), axis)) *std::find(axes.begin(), axes.end(), -1) = axis;
+    if (!std::count(from.begin(), from.end(), axis))
+      *std::find(axes.begin(), axes.end(), -1) = axis;
   return permute(call[0], axes);
 }
 
