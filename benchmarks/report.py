@@ -48,7 +48,7 @@ def measure(run: merge.Merged, factor: int) -> str:
         page, results = ((out / name).stat().st_size / 1e6 for name in (PAGE, RESULTS))
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # Linux counts in KiB
     return (
-        f"| {cases:,} | {gathering:.1f} s | {rendering:.1f} s | {page:.2f} MB | {results:.0f} MB"
+        f"| {cases:,} | {gathering:.1f} s | {rendering:.1f} s | {page:.2f} MB | {results:.1f} MB"
         f" | {memory:.0f} MiB |"
     )
 

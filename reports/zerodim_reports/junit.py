@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from zerodim_cases.verdicts import Status
 from zerodim_reports import text
-from zerodim_reports.records import MARK
+from zerodim_reports.records import FORMAT, MARK
 from zerodim_reports.summary import Summary
 from zerodim_reports.text import printable
 
@@ -38,7 +38,7 @@ def render(summary: Summary) -> str:
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
     ElementTree.indent(root)
     body = ElementTree.tostring(root, encoding="unicode")
-    return f'<?xml version="1.0" encoding="utf-8"?>\n<!-- {MARK} -->\n{body}\n'
+    return f'<?xml version="1.0" encoding="utf-8"?>\n<!-- {MARK}, format {FORMAT} -->\n{body}\n'
 
 
 def _case(suite: ElementTree.Element, name: str, seconds: float = 0) -> ElementTree.Element:

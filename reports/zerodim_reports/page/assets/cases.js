@@ -16,8 +16,8 @@ function errorCell(error) {
 /** `extra` is a further column: its title, and its content for each backend that is to be shown. */
 function sideBySide(observations, extra = null) {
   const gradients = observations.some((seen) => seen?.gradients);
-  const heads = ["Backend", ...(extra ? [extra.title] : []), "Verdict", "Shape", "Dtype", "Value", h("th.number", { scope: "col" }, "ULP")];
-  if (gradients) heads.push("Gradients", h("th.number", { scope: "col" }, "ULP"));
+  const heads = ["Backend", ...(extra ? [extra.title] : []), "Verdict", "Shape", "Dtype", "Value", "Error in ULP"];
+  if (gradients) heads.push("Gradients", "Error in ULP");
   const width = gradients ? 6 : 4;
   const bodies = run.columns.filter((column) => !extra || extra.cells[column.number]).map((column) => {
     const seen = observations[column.number];
