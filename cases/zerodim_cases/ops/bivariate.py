@@ -45,8 +45,18 @@ ZERO_REMAINDER = Convention(
     {"divisor": "The divisor's, as in Python: -2 % 1 is 0.", "dividend": "-2 % 1 is -0, as in C."},
 )
 
+
+def _floating(q: Query) -> DType:
+    """The narrowest float is the one that holds each integer, and not their common dtype."""
+    dtype = promotion.floating(q)
+    integers = all(x.dtype.category == 1 and not x.is_number for x in q.operands)
+    if integers and q.side(promotion.INTEGER_TO_FLOAT) == "narrowest":
+        q.compute = dtype = DType(f"float{min(64, 2 * max(x.dtype.bits for x in q.operands))}")
+    return dtype
+
+
 binary = partial(templates.binary, "arithmetic")
-function = partial(binary, dtypes=REALS, dtype=promotion.floating)
+function = partial(binary, dtypes=REALS, dtype=_floating)
 from_parts = partial(
     Op,
     family="arithmetic",
@@ -87,7 +97,7 @@ def _nextafter_dtype(q: Query) -> DType:
 
 def _integer_or_floating(convention: Convention, q: Query) -> DType:
     dtype = promotion.promoted(q)
-    return dtype if dtype.inexact or q.side(convention) == "integer" else promotion.floating(q)
+    return dtype if dtype.inexact or q.side(convention) == "integer" else _floating(q)
 
 
 def _zero_base(base: Array, exponent: Array) -> bool:

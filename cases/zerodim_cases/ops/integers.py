@@ -34,8 +34,8 @@ shift = partial(
 )
 
 
-# Euclid's algorithm hangs some libraries at a dtype's minimum, and an op that keeps hanging is given
-# up. So only one layout takes the minimum, and the others take every other edge.
+# Euclid's algorithm hangs some libraries at a dtype's minimum, and an op that keeps hanging is
+# given up. So only one layout takes the minimum.
 _NEGATABLE = Input(
     edges=(0, 1, -1, 12, -18, 127, 255, 2**31 - 1, 2**53 + 1, 2**63 - 1), special=False, number=True
 )

@@ -79,4 +79,8 @@ STANCES = (
     ),
 )
 
-REFUSALS = (r"The input of n must be int type", r"Input\([AR]tol\) type must be double")
+REFUSALS = (
+    r"The input of n must be int type",
+    r"Input\([AR]tol\) type must be double",
+    r"The dtype of \w+ of is_close must be one of",
+)
