@@ -5,12 +5,20 @@ from typing import Any
 
 import torch
 
+# Ops that torch decomposes in Python import this on first use. That takes seconds, which would
+# count against a case's time-out, and again in every fresh worker.
+import torch._dynamo
+
 from zerodim_backends import transforms
 from zerodim_backends.adapter import Derivatives, Profile
+from zerodim_backends.observation import Unsupported
 from zerodim_backends.program import Program
 from zerodim_backends.torch.adapter import Torch
 from zerodim_cases.case_sets import CaseSet
-from zerodim_cases.dtypes import Array
+from zerodim_cases.dtypes import BOOL, INT64, Array
+
+# Ops whose result's shape comes from the values of a named operand of this dtype: a mask, a count.
+_SIZED_BY_KEYWORD = {("advanced_getitem", BOOL), ("repeat", INT64)}
 
 
 class Vmap(Torch):
@@ -19,6 +27,15 @@ class Vmap(Torch):
         *Torch.refusals,
         r"vmap: It looks like you're (calling \.item\(\)|attempting to use a Tensor in some data)",
         r"Batching rule not implemented for",
+        r"vmap: we do not yet support aten::",
+        r"vmap over torch\.\w+ isn't supported yet",
+        r"vmap: We do not support batching operators that can support dynamic shape",
+        r"vmap: Attempted to vmap over `mask` in torch\.masked_select",
+        r"must only return Tensors, got type <class 'int'>",
+        # At no rank can a batch be written into a tensor that is not batched.
+        r"vmap: .*\(self, \*extra_args\) is not possible",
+        r"vmap: Cannot ask for different inplace randomness on an unbatched tensor",
+        r"In order to use an autograd\.Function with functorch transforms",
     )
 
     def profile(self) -> Profile:
@@ -26,6 +43,10 @@ class Vmap(Torch):
 
     def transform(self, program: Program) -> list[str]:
         axes = transforms.batch_axes(program)
+        for operand, axis in zip(program.signature.operands, axes, strict=True):
+            sizes = operand.keyword and (program.op.name, operand.dtype) in _SIZED_BY_KEYWORD
+            if sizes and axis is not None:
+                raise Unsupported("the shape of the result depends on batched values")
         return [f"call = torch.vmap(call, in_dims={axes}, randomness='different')"]
 
     def statements(self, program: Program) -> list[str]:
@@ -50,6 +71,8 @@ class Meta(Torch):
         r"cannot be called on meta tensors",
         r"Cannot copy out of meta tensor",
         r"attempted to run this operator with Meta tensors",
+        r"cannot repeat_interleave a meta tensor without output_size",
+        r"Unknown device type meta for Dlpack",
     )
     computes_values = False
     takes_device = False
