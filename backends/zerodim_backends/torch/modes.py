@@ -29,7 +29,7 @@ class Vmap(Torch):
         r"Batching rule not implemented for",
         r"vmap: we do not yet support aten::",
         r"vmap over torch\.\w+ isn't supported yet",
-        r"vmap: We do not support batching operators that can support dynamic shape",
+        r"vmap: We do not support batching operators that can (support|output) dynamic shape",
         r"vmap: Attempted to vmap over `mask` in torch\.masked_select",
         r"must only return Tensors, got type <class 'int'>",
         # At no rank can a batch be written into a tensor that is not batched.
