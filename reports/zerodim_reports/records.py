@@ -19,7 +19,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     pass
 
 
-class Values(Record):
+class Values(Record, frozen=True):
     """One result or gradient of all cases of a group."""
 
     shape: tuple[int, ...]
@@ -67,19 +67,19 @@ def describe(results: tuple[Values, ...], gradients: tuple[Values, ...], row: in
     return text
 
 
-class Errors(Record):
+class Errors(Record, frozen=True):
     """For each case a little-endian float32, which is NaN where no value was judged."""
 
     ulps: bytes  # the largest error of an element
     used: bytes  # the largest ratio of an error to its tolerance
 
 
-class Known(Record):
+class Known(Record, frozen=True):
     reason: str
     link: str = ""
 
 
-class Group(Record):
+class Group(Record, frozen=True):
     """The cases of one signature that had the same verdict."""
 
     signature: str
@@ -114,7 +114,7 @@ class Group(Record):
         return self.message
 
 
-class Side(Record):
+class Side(Record, frozen=True):
     """The side of a convention by which some cases of an op were judged."""
 
     convention: str
@@ -125,7 +125,7 @@ class Side(Record):
     groups: tuple[int, ...] = ()  # the positions of the groups whose expectation depended on it
 
 
-class Column(Record):
+class Column(Record, frozen=True):
     """A backend as it was found."""
 
     name: str
@@ -151,7 +151,7 @@ class Column(Record):
         return numbers, self.version, self.device, self.environment
 
 
-class OpResult(Record, tag="op"):
+class OpResult(Record, frozen=True, tag="op"):
     """All cases of one op on one backend."""
 
     backend: Column
@@ -164,7 +164,7 @@ class OpResult(Record, tag="op"):
     seconds: float = 0
 
 
-class Header(Record, tag="header", omit_defaults=False):
+class Header(Record, frozen=True, tag="header", omit_defaults=False):
     mark: str
     format: int
     zerodim: str
@@ -189,6 +189,6 @@ class Header(Record, tag="header", omit_defaults=False):
         return [run for run in self.runs if backend in run.backends]
 
 
-class Footer(Record, tag="footer"):
+class Footer(Record, frozen=True, tag="footer"):
     results: int  # how many records stand between header and footer
     problems: tuple[str, ...] = ()  # why the run is incomplete, if it is

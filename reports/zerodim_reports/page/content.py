@@ -9,11 +9,11 @@ class Part(msgspec.Struct, frozen=True, gc=False, rename="camel"):
     pass
 
 
-class Row(Part, array_like=True):
+class Row(Part, frozen=True, array_like=True):
     """A part of which there are many, and which is therefore sent without its field names."""
 
 
-class Slice(Row):
+class Slice(Row, frozen=True):
     """How many cases of an op on a backend are alike in all that the filters ask about."""
 
     dtype: str
@@ -24,19 +24,19 @@ class Slice(Row):
     count: int
 
 
-class Tensor(Row):
+class Tensor(Row, frozen=True):
     container: str
     shape: tuple[int, ...]
     dtype: str
     elements: str
 
 
-class Error(Row):
+class Error(Row, frozen=True):
     ulps: float
     used: float  # the share of the tolerance
 
 
-class Seen(Part, omit_defaults=True):
+class Seen(Part, frozen=True, omit_defaults=True):
     """One case on one backend."""
 
     status: Status
@@ -52,7 +52,7 @@ class Seen(Part, omit_defaults=True):
     trace: str = ""
 
 
-class Peak(Row):
+class Peak(Row, frozen=True):
     """The case of one dtype that used most of its tolerance."""
 
     dtype: str
@@ -63,13 +63,13 @@ class Peak(Row):
     case: str
 
 
-class Reason(Part):
+class Reason(Part, frozen=True):
     text: str
     count: int
     link: str = ""
 
 
-class Evidence(Part):
+class Evidence(Part, frozen=True):
     """What a finding shows when it is opened."""
 
     control: str
@@ -77,7 +77,7 @@ class Evidence(Part):
     reasons: list[Reason]
 
 
-class OpDetail(Part):
+class OpDetail(Part, frozen=True):
     """What is unpacked only when the op is looked at."""
 
     seen: list[Seen]
@@ -86,13 +86,13 @@ class OpDetail(Part):
     unsupported: list[list[Reason]]  # for each column
 
 
-class OpEntry(Part):
+class OpEntry(Part, frozen=True):
     name: str
     family: str
     cells: list[list[Slice] | None]  # for each column
 
 
-class FindingEntry(Part):
+class FindingEntry(Part, frozen=True):
     column: int
     op: str
     kind: Kind
@@ -105,7 +105,7 @@ class FindingEntry(Part):
     reason: str
 
 
-class ColumnEntry(Part):
+class ColumnEntry(Part, frozen=True):
     title: str
     name: str
     version: str
@@ -124,7 +124,7 @@ class ColumnEntry(Part):
     baseline: str  # the column that it was compared with
 
 
-class Stand(Part):
+class Stand(Part, frozen=True):
     """A backend takes a side, for these ops."""
 
     column: int
@@ -132,26 +132,26 @@ class Stand(Part):
     ops: list[str]
 
 
-class SideEntry(Part):
+class SideEntry(Part, frozen=True):
     name: str
     outcome: str
     stands: list[Stand]
 
 
-class Example(Part):
+class Example(Part, frozen=True):
     op: str
     case: str
     sides: list[str | None]  # for each column
 
 
-class ConventionEntry(Part):
+class ConventionEntry(Part, frozen=True):
     name: str
     question: str
     sides: list[SideEntry]
     examples: list[Example]
 
 
-class ChangeEntry(Part):
+class ChangeEntry(Part, frozen=True):
     column: int
     op: str
     move: str
@@ -163,13 +163,13 @@ class ChangeEntry(Part):
     after: str
 
 
-class Comparison(Part):
+class Comparison(Part, frozen=True):
     counts: str
     notes: list[str]
     changes: list[ChangeEntry]
 
 
-class Index(Part):
+class Index(Part, frozen=True):
     """What is unpacked when the page opens."""
 
     conclusion: str

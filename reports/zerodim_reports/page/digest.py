@@ -138,7 +138,7 @@ class _Digest:
             ops=self.ops,
             findings=[_finding(each, self.positions[each.column.title]) for each in self.findings],
             conventions=self.portability.entries(),
-            comparison=summary.diff and _comparison(summary.diff, self.positions),
+            comparison=_comparison(summary.diff, self.positions) if summary.diff else None,
         )
 
 
