@@ -9,6 +9,7 @@ from zerodim_cases import conventions, promotion
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import DType, Shape
 from zerodim_cases.ops.manipulation import ZERO_DIM_AS_VECTOR
+from zerodim_cases.ops.multivariate import CLIP_BOUNDS
 from zerodim_cases.ops.sorting import LANE_AT_RANK_0
 from zerodim_cases.ops.statistics import DEFAULT_CORRECTION
 
@@ -89,12 +90,18 @@ def _is_0d(call: Call) -> bool:
     return _shapes(call) == [()]
 
 
+def _is_plain_assignment(call: Call) -> bool:
+    """The standard assigns through integers, slices and masks, but not through index arrays."""
+    arrays = [x for x in call.signature.operands if x.keyword and x.shape and x.dtype.kind != "b"]
+    return not arrays and not re.search("True|False|None", call.attr("key"))
+
+
 # Where the standard defines less than the op does: whether it defines this call.
 RESTRICTIONS: dict[str, Callable[[Call], bool]] = {
     **dict.fromkeys(["squeeze", "sort", "argsort"], _has_axis),
     **dict.fromkeys(["bool", "int", "float", "complex_number", "index"], _is_0d),
     "advanced_getitem": lambda call: call.attr("key") not in ("True", "False"),
-    "setitem": lambda call: not re.search("True|False|None", call.attr("key")),
+    "setitem": _is_plain_assignment,
     "astype": lambda call: (
         call.attr("dtype").kind in "bc" or all(x.kind != "c" for x in _dtypes(call))
     ),
@@ -114,6 +121,7 @@ DIALECT = Dialect(
     promotion.MIXED_KINDS("open", f"{_STANDARD}, Type Promotion Rules."),
     promotion.DEFAULT_FLOAT("open", f"{_STANDARD}, Type Promotion Rules."),
     promotion.INTEGER_TO_FLOAT("open", f"{_STANDARD}: these functions take floating dtypes."),
+    CLIP_BOUNDS("ordered", f"{_STANDARD}: for min > max the behaviour of clip is unspecified."),
     DEFAULT_CORRECTION("population", f"{_STANDARD}: correction defaults to 0."),
     LANE_AT_RANK_0(
         "open",
