@@ -42,12 +42,37 @@ void set_tangents(const Probe& probe, Call& call, const std::function<Complex(si
   }
 }
 
+// A tangent is a sum with a term for each input element. Terms that cancel are its conditioning.
+void add_cancellation(const Probe& probe, Call& call, Estimates& tangents) {
+  std::vector<Real> sizes(tangents.size());
+  for (size_t operand = 0; operand < probe.wrt.size(); ++operand)
+    for (size_t element = 0; element < probe.seeds[operand].size(); ++element) {
+      set_tangents(probe, call, [&](size_t k, size_t i) {
+        return k == operand && i == element ? Complex(probe.seeds[k][i]) : 0;
+      });
+      const Lane terms = flatten(run(probe, call));
+      for (size_t i = 0; i < std::min(terms.size(), sizes.size()); ++i)
+        sizes[i] += std::abs(terms[i].tangent);
+    }
+  if (probe.twice) {  // the two uses of the operand are terms too
+    set_tangents(probe, call, [&](size_t k, size_t i) { return Complex(probe.seeds[k][i]); });
+    for (Num& x : call.operands[1].data) x.tangent = 0;
+    const Lane first = flatten(probe.kernel(call));
+    for (size_t i = 0; i < std::min(first.size(), sizes.size()); ++i)
+      sizes[i] = std::abs(first[i].tangent) + std::abs(tangents[i].centre.value - first[i].tangent);
+  }
+  for (size_t i = 0; i < sizes.size(); ++i)
+    if (const Real lost = sizes[i] - std::abs(tangents[i].centre.value); lost > 0 && lost < kInf)
+      tangents[i].spread = 2 * probe.eps * lost;
+}
+
 // The derivatives from one side: `side` is 1 or -1.
-Estimates differentiate(const Probe& probe, Call& call, Real side) {
+Estimates differentiate(const Probe& probe, Call& call, Real side, bool conditioned = false) {
   Estimates found;
   if (probe.forward) {
     set_tangents(probe, call, [&](size_t k, size_t i) { return side * Complex(probe.seeds[k][i]); });
     for (const Num& y : flatten(run(probe, call))) found.push_back({side * y.tangent});
+    if (conditioned) add_cancellation(probe, call, found);
   } else {
     for (size_t operand : probe.wrt)
       for (size_t i = 0; i < call.operands[operand].data.size(); ++i) {
@@ -121,7 +146,7 @@ Evaluation evaluate(const Probe& probe, Call& call) {
   }
   at.span = span;
   if (!probe.wrt.empty()) {
-    at.derivatives = differentiate(probe, call, 1);
+    at.derivatives = differentiate(probe, call, 1, true);
     const Estimates left = differentiate(probe, call, -1);
     for (size_t i = 0; i < std::min(left.size(), at.derivatives.size()); ++i) {
       Estimate& d = at.derivatives[i];
