@@ -209,7 +209,10 @@ OPS = (
         defaults={"axis": -1, "dx": 1.0},
         shape=_integrated,
         dtype=promotion.floating,
-        accuracy=TEXTBOOK,
+        # The gradient of a sample point is the difference of the mean heights on its two sides.
+        accuracy=Accuracy(
+            textbook=True, gradient_cancels=lambda attrs, y, *x: abs(y).max(axis=1) if x else 0 * y
+        ),
         aliases=("trapz",),
     ),
     Op(

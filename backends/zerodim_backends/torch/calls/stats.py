@@ -23,9 +23,9 @@ def _median(name: str) -> Spelling:
 
 def _quantile(name: str) -> Spelling:
     def spelling(call: Call) -> str:
-        levels = (
-            "torch.tensor({q}, dtype={0}.dtype)" if isinstance(call.attr("q"), tuple) else "{q}"
-        )
+        listed = isinstance(call.attr("q"), tuple)
+        like = ", dtype={0}.dtype" * call.signature.operands[0].dtype.inexact
+        levels = f"torch.tensor({{q}}{like})" if listed else "{q}"
         method = ", interpolation={method}" * ("method" in call.named)
         return f"torch.{name}({{0}}, {levels}{method}, {{kw}})"
 
