@@ -33,7 +33,7 @@ STANCES = (
         "conjugate", "https://docs.jax.dev/en/latest/notebooks/autodiff_cookbook.html"
     ),
     conventions.NUMBER_OUT_OF_RANGE("converted", _PROMOTION),
-    conventions.SINGULAR_GRADIENT("undefined", "https://github.com/jax-ml/jax/issues/3058"),
+    conventions.SINGULAR_GRADIENT("undefined", "https://github.com/jax-ml/jax/issues/21723"),
     promotion.DEFAULT_FLOAT("float64", f"With jax_enable_x64: {_PROMOTION}"),
     promotion.INTEGER_TO_FLOAT("by-width", "jax._src.dtypes.to_inexact_dtype"),
 )

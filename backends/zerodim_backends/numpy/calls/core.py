@@ -19,7 +19,7 @@ STANCES = (
     ),
     conventions.AXIS_AT_RANK_0(
         "integer-only",
-        "NumPy's source (ufunc_object.c, conversion_utils.c): 'Special case letting axis={0 or -1}"
+        "NumPy's source (PyArray_ConvertMultiAxis): 'Special case letting axis={-1,0}"
         " slip through for scalars, for backwards compatibility reasons.'",
         only="sum prod max min amax amin all any squeeze softmax log_softmax",
     ),
