@@ -16,10 +16,13 @@ const SWITCHES = { gradient: "Gradients", rank0: "Only at rank 0", divided: "Onl
 async function filtered(view, chosen, names, draw) {
   const output = h("div.output");
   const redraw = async () => fill(output, await draw(chosen));
+  let pending;
   function change(name, value) {
     chosen[name] = value;
     history.replaceState(null, "", address(view, chosen));
-    redraw();
+    // A large matrix takes longer to draw than a key to type.
+    clearTimeout(pending);
+    pending = setTimeout(redraw, name === "q" ? 150 : 0);
   }
   function control(name) {
     const oninput = ({ target }) => change(name, name in SWITCHES ? target.checked && "1" : target.value);
