@@ -9,6 +9,7 @@ from zerodim_backends.adapter import Derivatives, Profile
 from zerodim_backends.jax.adapter import Jax
 from zerodim_backends.program import Program, function
 from zerodim_cases.case_sets import CaseSet
+from zerodim_cases.conventions import RESULT_CONTAINER
 
 # A tensor whose value an op needs as a Python number cannot be traced, at any rank.
 _TRACED_REFUSALS = (
@@ -16,11 +17,22 @@ _TRACED_REFUSALS = (
     r"^(ConcretizationTypeError|Tracer\w+ConversionError|NonConcreteBooleanIndexError)",
     r"unhashable type: '\w*Tracer'",
     r"must be 1D sequences of concrete values",
+    r"Slice entries must be static integers",
+    r"the value of parameter \w+ was not hashable: .*Tracer",
+    r"from_dlpack must have __dlpack__",  # a tracer has no buffer to export
+)
+_TRACED_DIALECT = Jax.dialect.but(
+    RESULT_CONTAINER(
+        "array",
+        "jax.eval_shape returns ShapeDtypeStruct 'objects as leaves'; jit and vmap, arrays.",
+        only="numel",
+    )
 )
 
 
 class Jit(Jax):
     refusals = _TRACED_REFUSALS
+    dialect = _TRACED_DIALECT
     bakes_numbers = True
 
     def profile(self) -> Profile:
@@ -34,6 +46,7 @@ class Jit(Jax):
 class Vmap(Jax):
     definitions = {**Jax.definitions, "example": transforms.EXAMPLE}  # noqa: RUF012
     refusals = _TRACED_REFUSALS
+    dialect = _TRACED_DIALECT
 
     def profile(self) -> Profile:
         return dataclasses.replace(super().profile(), cases=CaseSet.BATCHED)
@@ -56,6 +69,7 @@ class Jvp(Jax):
 
 class Shape(Jax):
     refusals = _TRACED_REFUSALS
+    dialect = _TRACED_DIALECT
     array_type = (jax.ShapeDtypeStruct, jax.Array)
     bakes_numbers = True
     computes_values = False
