@@ -78,7 +78,7 @@ class Adapter(ABC):
     # refuses a dtype. They are searched in "ErrorType: message".
     refusals: Sequence[str] = (r"^NotImplementedError",)
 
-    array_type: type | tuple[type, ...] = ()
+    array_type: type[Any] | tuple[type[Any], ...] = ()
     dtype_source = "{name!r}"
     tensor_source = "asarray({values}, dtype={dtype})"  # for standalone scripts
     view_source: str | None = None  # element 2 of the vector {0}, as a 0-D view

@@ -128,7 +128,7 @@ def _speller(dtype: DType) -> Callable[[int], str]:
             rounded = np.array([f"{x:.{digits}g}" for digits in range(1, 6)], float)
             x = float(rounded[(cast(rounded, dtype) == number).argmax()])
         elif dtype is not BFLOAT16:
-            x = float(np.format_float_scientific(number[()], unique=True))
+            x = float(np.format_float_scientific(number.flat[0], unique=True))
         return repr(x).removesuffix(".0").replace("e+", "e")
 
     return spell

@@ -15,14 +15,14 @@ def unary(
     **fields: Any,
 ) -> Op:
     """An elementwise op of one operand, with a floating result unless `dtype` says otherwise."""
-    usual = {"inputs": (Input(domain, edges),), "dtype": promotion.floating}
+    usual: dict[str, Any] = {"inputs": (Input(domain, edges),), "dtype": promotion.floating}
     traits = fields.pop("traits", Trait.NONE) | Trait.BROADCASTS
     return Op(name, family, traits=traits, **(usual | fields))
 
 
 def binary(family: str, name: str, **fields: Any) -> Op:
     """An elementwise op of two operands that promotes, and takes a Python number on either side."""
-    usual = {"layouts": on((), ()), "inputs": (Input(number=True),), "dtypes": ALL}
+    usual: dict[str, Any] = {"layouts": on((), ()), "inputs": (Input(number=True),), "dtypes": ALL}
     traits = fields.pop("traits", Trait.NONE) | Trait.BROADCASTS | Trait.PROMOTES
     return Op(name, family, traits=traits, **(usual | fields))
 
@@ -40,6 +40,6 @@ def reducing(**attrs: Any) -> tuple[Layout, ...]:
 
 def reduction(family: str, name: str, **fields: Any) -> Op:
     """An op that reduces along `axis`, minding `keepdims`."""
-    usual = {"layouts": reducing(), "shape": shapes.reduced, "dtypes": ALL}
+    usual: dict[str, Any] = {"layouts": reducing(), "shape": shapes.reduced, "dtypes": ALL}
     defaults = {"axis": None, "keepdims": False, **fields.pop("defaults", {})}
     return Op(name, family, defaults=defaults, **(usual | fields))

@@ -1,6 +1,7 @@
 """The lines that end a standalone script: they fail as the case did."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from zerodim_cases.verdicts import Container, Kind
 from zerodim_reports.records import Values
 
 
-def _numbers(values: Values) -> list[object]:
+def _numbers(values: Values) -> list[Any]:
     array = np.frombuffer(values.data, DType(values.dtype).numpy)
     return list((array if array.dtype.kind == "b" else widen(array)).tolist())
 
@@ -31,7 +32,7 @@ def _value_check(name: str, want: Values, got: bytes, reader: str) -> list[str]:
         return [*lines, "np.testing.assert_array_equal(got, expected)"]
     if np.array_equal(wanted, seen, equal_nan=True):
         return [*lines, "np.testing.assert_array_equal(np.signbit(got), np.signbit(expected))"]
-    gaps = [abs(a - b) for a, b in zip(wanted, seen, strict=True)]  # type: ignore[operator]
+    gaps = [abs(a - b) for a, b in zip(wanted, seen, strict=True)]
     allowed = max([gap for gap in gaps if math.isfinite(gap)], default=0) / 2
     return [*lines, f"np.testing.assert_allclose(got, expected, rtol=0, atol={allowed:.2g})"]
 

@@ -31,7 +31,7 @@ def _marks(comparisons: Sequence[Comparison], unjudged: Array) -> Marks:
     if ok.shape[1] == 1:
         ok, ulps, used = ok[:, 0], ulps[:, 0], used[:, 0]
     else:
-        ok = ok.all(axis=1)
+        ok = np.asarray(ok.all(axis=1))
         ulps, used = (np.fmax.reduce(each, axis=1, initial=np.nan) for each in (ulps, used))
     if unjudged.any():
         return Marks(
@@ -45,7 +45,7 @@ def _floor(scale: Scale, exact: Exact, dtype: DType) -> Array | float:
         return 4 * dtype.eps * scale
     columns = [c if c.dtype.kind == "c" else c.astype(float) for c in map(widen, exact.columns)]
     sizes = np.nan_to_num(np.abs(scale(exact.attrs, *columns)), nan=0, posinf=0)
-    return 4 * dtype.eps * sizes.reshape(len(sizes), sizes.size // len(sizes))
+    return np.asarray(4 * dtype.eps * sizes).reshape(len(sizes), sizes.size // len(sizes))
 
 
 def _budget(exact: Exact, dtype: DType, ulps: float, floor: Array | float) -> Budget:

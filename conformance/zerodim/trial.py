@@ -115,7 +115,8 @@ def _settle(verdict: Verdict, controls: list[Verdict] | None) -> Iterator[Verdic
     if verdict.status is not Status.FAILED:
         yield verdict
         return
-    for twin in controls or [None]:
+    twins: Sequence[Verdict | None] = controls or ()
+    for twin in twins or [None]:
         part = dataclasses.replace(verdict.take(twin.observation.rows)) if twin else verdict
         if _refused(part) and (twin is None or twin.skipped or _refused(twin)):
             part.status, part.kind = Status.UNSUPPORTED, None

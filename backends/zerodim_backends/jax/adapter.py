@@ -45,7 +45,7 @@ class Jax(Adapter):
     refusals: Sequence[str] = _TABLES.refusals
     # XLA's CPU backend flushes subnormals; float16 is computed in float32, where it has none.
     dialect = Dialect(*_TABLES.stances, flushes=set(dt.INEXACT) - {dt.FLOAT16})
-    array_type: type | tuple[type, ...] = jax.Array
+    array_type: type[Any] | tuple[type[Any], ...] = jax.Array
     tensor_source = "jnp.array({values}, dtype={dtype})"
     takes_device = True
 

@@ -109,12 +109,12 @@ class Torch(Adapter):
     def numpy(self, tensor: Any) -> Array:
         values: Array
         if tensor.dtype is torch.bfloat16:
-            values = tensor.detach().cpu().view(torch.int16).numpy(force=True)
-            return values.view(BFLOAT16.numpy)
-        try:
-            values = (tensor.detach() if tensor.requires_grad else tensor).numpy()
-        except (RuntimeError, TypeError):  # it is lazy or on a device; forcing always is slow
-            values = tensor.numpy(force=True)
+            values = tensor.detach().cpu().view(torch.int16).numpy(force=True).view(BFLOAT16.numpy)
+        else:
+            try:
+                values = (tensor.detach() if tensor.requires_grad else tensor).numpy()
+            except (RuntimeError, TypeError):  # it is lazy or on a device; forcing always is slow
+                values = tensor.numpy(force=True)
         return values
 
     def in_place(self, call: Call) -> str | None:

@@ -117,7 +117,7 @@ class Child:
         clock: _Clock | None = None
         checked = time.monotonic()
         while True:
-            watched = [channel] if self._output.closed else [channel, self._output]
+            watched: list[Any] = [channel] if self._output.closed else [channel, self._output]
             ready, _, _ = select.select(watched, [], [], _TICK)
             if self._output in ready:
                 self._drain()
@@ -170,8 +170,11 @@ class Child:
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
         os.close(self._lifeline)
-        for resource in (self._control, self._channel, self._output, *(self._worker or ())[:1]):
-            resource.close()
+        self._control.close()
+        self._channel.close()
+        self._output.close()
+        if self._worker:
+            self._worker[0].close()
 
 
 class _Clock:

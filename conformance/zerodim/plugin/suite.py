@@ -85,7 +85,7 @@ class Suite:
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> Package | None:
         if path.resolve() != Path(zerodim.__file__).parent.resolve():
             return None
-        package = Package.from_parent(parent, path=path, nodeid="zerodim")  # type: ignore[call-arg]
+        package = Package.from_parent(parent, path=path, nodeid="zerodim")
         package.suite = self
         return package
 
