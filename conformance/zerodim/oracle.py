@@ -41,7 +41,8 @@ def derivative_specs(block: Block, expectation: Expectation, profile: Profile) -
 
 def _differentiated(block: Block, expectation: Expectation) -> list[int]:
     inexact = [k for k, spec in enumerate(expectation.results) if spec.dtype.inexact]
-    return [k for k in inexact if block.signature.through in (None, k)]
+    through = block.signature.through if expectation.sequence else None
+    return [k for k in inexact if through in (None, k)]
 
 
 def _conjugated(estimates: Array) -> Array:
