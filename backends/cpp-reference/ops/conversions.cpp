@@ -54,6 +54,7 @@ const Family conversions([] {
   multiple("shape", [](C c) { return iterate(shape_of(c)); });
   single("shape_tensor", shape_of);
   single("is_empty", [](C c) { return Num(c[0].size() == 0); });
+  single("is_tensor", [](C) { return Num(true); });
   has_kind("is_complex", Kind::complex);
   has_kind("is_floating_point", Kind::real);
   has_kind("is_integer", Kind::integer);

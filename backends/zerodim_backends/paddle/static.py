@@ -46,25 +46,27 @@ def _declared_shape(program: Program) -> str:
     return f", shape={declared}" if differs else ""
 
 
-def _reusing(build: Callable[..., Any]) -> Callable[..., Any]:
+class _Reusing:
     """One program serves all values of its arrays. A Python number is part of the program."""
-    built: dict[tuple[Any, ...], Any] = {}
 
-    def reused(call: object, operands: list[Any], *more: Any, **named: Any) -> Any:
+    def __init__(self, build: Callable[..., Any]) -> None:
+        self.build = build
+        self.built: dict[tuple[Any, ...], Any] = {}
+
+    def __call__(self, call: object, operands: list[Any], *more: Any, **named: Any) -> Any:
         sorts = [(x.shape, x.dtype) if isinstance(x, np.ndarray) else repr(x) for x in operands]
         key = (call, *sorts, *more, *named.values())
-        if key not in built:
-            if len(built) == _GRAPHS_KEPT:
-                built.clear()
-            built[key] = build(call, operands, *more, **named)
-        return built[key]
-
-    return reused
+        if key not in self.built:
+            if len(self.built) == _GRAPHS_KEPT:
+                self.built.clear()
+            self.built[key] = self.build(call, operands, *more, **named)
+        return self.built[key]
 
 
 class Static(Paddle):
     imports = f"import numpy as np\n{Paddle.imports}\n\npaddle.enable_static()"
-    calls = {**Paddle.calls, "data": _declaration}  # noqa: RUF012
+    # The adapter runs no startup program, in which a parameter would be initialised.
+    calls = {**Paddle.calls, "data": _declaration, "create_parameter": None}  # noqa: RUF012
     definitions = {**Paddle.definitions, **graph.DEFINITIONS}  # noqa: RUF012
     refusals = (
         *Paddle.refusals,
@@ -79,7 +81,7 @@ class Static(Paddle):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.scope["Graph"] = _reusing(self.scope["Graph"])
+        self.scope["Graph"] = _Reusing(self.scope["Graph"])
         self.scope["mismatch"] = lambda kind, message: Defect(Kind(kind), message)
         # Starting a pool of threads for each program costs more than running it.
         flag = "new_executor_serial_run" if BEFORE_3 else "enable_pir_in_executor_trace_run"
@@ -93,6 +95,19 @@ class Static(Paddle):
             reader=f"({widened} if {{0}}.dtype == 'uint16' else {{0}}).tolist()",
             dtype_reader="{0}.dtype.name.replace('uint16', 'bfloat16')",
         )
+
+    def load(self, source: str) -> Callable[..., Any]:
+        run = super().load(source)
+
+        def guarded(*arguments: Any) -> Any:
+            try:
+                return run(*arguments)
+            except Exception:
+                # A program that failed half-way can fail again on values that are fine.
+                self.scope["Graph"].built.clear()
+                raise
+
+        return guarded
 
     def tensor(self, data: Array) -> Any:
         return data.view(UINT16.numpy) if data.dtype == BFLOAT16.numpy else data

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 
 from zerodim_backends.adapter import Adapter, Profile, Setup
@@ -107,7 +108,6 @@ class Torch(Adapter):
         return devices.guarded(program, statements, self._device.type)
 
     def numpy(self, tensor: Any) -> Array:
-        values: Array
         if tensor.dtype is torch.bfloat16:
             values = tensor.detach().cpu().view(torch.int16).numpy(force=True).view(BFLOAT16.numpy)
         else:
@@ -115,7 +115,7 @@ class Torch(Adapter):
                 values = (tensor.detach() if tensor.requires_grad else tensor).numpy()
             except (RuntimeError, TypeError):  # it is lazy or on a device; forcing always is slow
                 values = tensor.numpy(force=True)
-        return values
+        return np.asarray(values)
 
     def in_place(self, call: Call) -> str | None:
         return underscored(self.spelling(call), torch.Tensor, self.scope) or augmented(call)

@@ -142,6 +142,7 @@ OPS = (
     measuring("rank", dtype=_always(INT32)),
     measuring("is_empty", dtype=_always(BOOL)),
     measuring("shape_tensor", layouts=on(()), shape=lambda q: (len(q.shape),)),
+    classifying("is_tensor"),
     classifying("is_complex"),
     classifying("is_floating_point"),
     classifying("is_integer", dtypes=NUMBERS),

@@ -82,6 +82,9 @@ OPS = (
     new("ones"),
     new("empty", traits=Trait.RANDOM),
     new(
+        "create_parameter", layouts=on(shape=(), dtype=Each(FLOAT32, FLOAT64)), traits=Trait.RANDOM
+    ),
+    new(
         "full",
         layouts=(*_new(fill_value=3), *on(shape=(), fill_value=Each(-2.5, 0.1), dtype=FLOAT64)),
         aliases=("scalar_tensor",),

@@ -109,7 +109,9 @@ def _categories(q: Query) -> Shape:
 
 
 def _one_for_each_draw(q: Query) -> Shape:
-    _categories(q)
+    categories = _categories(q)
+    if "total_count" in q.attrs:
+        require(q.shapes[1] == categories, "the numbers of categories differ")
     return tuple(q.attrs.get("shape", ()))
 
 

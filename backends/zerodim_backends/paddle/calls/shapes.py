@@ -83,6 +83,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "from_dlpack": _eager("paddle.from_dlpack"),
     "asarray": "paddle.to_tensor",
     **{n: sized(f"paddle.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty", "full")},
+    "create_parameter": "paddle.create_parameter(list({shape}), {dtype})",
     "astype": "paddle.cast",
     "shape_tensor": "paddle.shape",
 }
