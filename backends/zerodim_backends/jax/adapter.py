@@ -71,10 +71,12 @@ class Jax(Adapter):
         return str(jax.__version__)
 
     def profile(self) -> Profile:
+        # The first case of a signature includes its compilation.
+        profile = dataclasses.replace(super().profile(), slowness=2)
         if self._device is None:
-            return super().profile()
+            return profile
         return dataclasses.replace(
-            super().profile(),
+            profile,
             device=self.setup.device,
             cases=CaseSet.DEVICE,
             details={"device": self._device.device_kind},

@@ -9,7 +9,7 @@ from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, BOOL, INEXACT, NUMBERS, REALS, Array, DType, Shape, widen
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
-from zerodim_cases.query import Query, require
+from zerodim_cases.query import Query, Unspecified, require
 
 CLIP_BOUNDS = Convention(
     "clip-bounds",
@@ -17,6 +17,7 @@ CLIP_BOUNDS = Convention(
     {
         "operands": "An operand: it promotes, NaN spreads, and of crossed bounds the upper wins.",
         "numbers": "A number: only its kind promotes, and NaN or crossed bounds raise.",
+        "ordered": "An operand, and the outcome is not specified where the bounds are not in order.",
     },
 )
 
@@ -44,9 +45,12 @@ def _disordered(x: Array, *bounds: Array) -> bool:
 
 def _clip_dtype(q: Query) -> DType:
     floating = any(isinstance(bound, float) for bound in q.attrs.values())
-    if len(q.operands) > 1 and q.side(CLIP_BOUNDS) == "numbers":
-        values = [q.value(k) for k in range(len(q.operands))]
-        require(not _disordered(*values), "the bounds are not in order")
+    side = q.side(CLIP_BOUNDS) if len(q.operands) > 1 else "operands"
+    disordered = side != "operands" and _disordered(*map(q.value, range(len(q.operands))))
+    if side == "ordered" and disordered:
+        raise Unspecified("the dialect defines clip only for bounds that are in order")
+    if side == "numbers":
+        require(not disordered, "the bounds are not in order")
         floating = any(bound.dtype.inexact for bound in q.operands[1:])
         dtype = q.operands[0].dtype
     else:
