@@ -130,6 +130,24 @@ def test_one_case_is_shown_side_by_side(zerodim):
     assert not run.folder.exists()
 
 
+def test_values_may_be_edited_in_any_spelling(zerodim):
+    run = zerodim("run", "--backend", "numpy", "--case", "exp(float32[])@1.250")
+    assert run.stdout.startswith("exp(float32[])@1.25\n")
+
+
+def test_a_case_of_vmap_is_unsupported_elsewhere(zerodim):
+    run = zerodim("run", "--backend", "numpy", "--case", "exp(batch3.float32[])@1.7")
+    assert "only vmap takes a batch" in run.stdout
+
+
+def test_a_mistyped_input_does_not_cost_the_last_report(zerodim):
+    before = zerodim(*NUMPY_EXP).summary
+    for mistyped in ("zerodim-reprot", "zerodim-report/results.jsonl.gz"):
+        run = zerodim("report", mistyped)
+        assert run.status == 2
+        assert run.summary == before
+
+
 def test_verdicts_do_not_depend_on_workers_or_the_hash_seed(zerodim, broken):
     arguments = ("run", "--backend", broken("RankLeak"), "--op", "exp,pow,sum", "--level", "full")
     one = zerodim(*arguments, "-n", "0", env={"PYTHONHASHSEED": "1"}).summary

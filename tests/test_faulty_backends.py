@@ -66,6 +66,13 @@ def test_a_refusal_at_every_rank_is_unsupported_and_stays_in_the_denominator(zer
     assert refusing["unsupported"] > plain["unsupported"]
 
 
+def test_refusing_a_0d_result_is_a_failure(zerodim, broken):
+    run = zerodim(
+        "run", "--backend", broken("RefusesScalarSums"), "--case", "sum(float32[3])@1,2,3"
+    )
+    assert "FAILED: raised, only at rank 0" in run.stdout
+
+
 def test_a_call_that_must_raise_fails_if_it_returns(zerodim, broken):
     run = zerodim("run", "--backend", broken("AcceptsAnyAxis"), "--op", "sum")
     assert "not_raised" in {kind for _, kind, _ in run.kinds}
@@ -103,6 +110,8 @@ def test_a_backends_message_stays_text(zerodim, broken):
     [
         ("WrongReturnType", "numpy() must return"),
         ("BadSpelling", "no_such_attribute"),
+        ("MisspeltOp", "write 'multiply' for 'mul'"),
+        ("MisspeltModule", "name 'npp' is not defined"),
         ("NotAnAdapter", "not a subclass of zerodim.Adapter"),
         ("Missing", "has no attribute 'Missing'"),
     ],
@@ -113,7 +122,7 @@ def test_a_mistake_in_an_adapter_is_reported_once(zerodim, broken, name, said):
     assert run.stderr.count("cannot be used") == 1
     assert said in run.stderr
     assert "faulty.py" in run.stderr
-    assert not run.summary["findings"]
+    assert not run.new
 
 
 def test_a_missing_method_and_an_import_error_are_named(zerodim, tmp_path):

@@ -141,6 +141,30 @@ def test_the_daily_loop(zerodim, tmp_path):
     assert path.read_text().startswith("# Ours.\n")
     assert known.read(path).failure == (second,)
     assert run_with(exp=None).status == 1
+    assert (
+        "exp no longer counts as running in float32" in zerodim("accept", "zerodim-report").stdout
+    )
+    assert run_with(exp=None).status == 0
+
+
+def test_accept_keeps_comments_line_ends_and_entries_about_other_cases(run_with, zerodim, tmp_path):
+    elsewhere = ENTRY.replace("It lifts", "Another seed lifts") + 'rows = ["12.5"]\n'
+    entries = f"\n# Stale.{ENTRY}\n# Still wanted.{elsewhere}"
+    assert run_with("numpy", entries).status == 1
+    path = tmp_path / "known.toml"
+    path.write_text(file_for("numpy", entries), newline="\r\n")
+    assert "1 dropped" in zerodim("accept", "zerodim-report", "--known", path).stdout
+    assert "Stale" not in path.read_text()
+    assert f"# Still wanted.{elsewhere}".replace("\n", "\r\n").encode() in path.read_bytes()
+
+
+def test_accept_can_add_to_a_file_that_it_emptied(run_with, zerodim, broken, tmp_path):
+    run_with("numpy", ENTRY)
+    zerodim("accept", "zerodim-report", "--known", "known.toml")
+    path = tmp_path / "known.toml"
+    path.write_text(path.read_text().replace('"numpy"', '"elsewhere/faulty.py:RankLeak"'))
+    zerodim("run", "--backend", broken("RankLeak"), "--op", "exp")
+    assert "1 added" in zerodim("accept", "zerodim-report", "--known", path).stdout
 
 
 def test_a_misspelt_setting_is_named(zerodim, tmp_path):

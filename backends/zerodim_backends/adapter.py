@@ -16,11 +16,14 @@ from zerodim_backends.program import Program
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases.block import Block
 from zerodim_cases.case_sets import CaseSet
+from zerodim_cases.catalogue import find_op
 from zerodim_cases.conventions import DEFAULT_DIALECT, Dialect
 from zerodim_cases.dtypes import Array, DType, Shape
 from zerodim_cases.errors import UsageError
 from zerodim_cases.op import Op
 from zerodim_cases.verdicts import Container, Kind
+
+TRANSLATED = "<translated>"  # the file name of a program in a traceback
 
 
 class Derivatives(Enum):
@@ -134,11 +137,22 @@ class Adapter(ABC):
     def profile(self) -> Profile:
         return Profile(self.version, self.dialect, computes_values=self.computes_values)
 
+    @functools.cached_property
+    def batches(self) -> bool:
+        return self.profile().cases is CaseSet.BATCHED
+
     def check(self) -> None:
         """Tries the adapter at rank 1, where a fault is a mistake in it and not a finding."""
         name = f"{type(self).__name__} in {inspect.getfile(type(self))}"
         if not isinstance(self.version, str):
             raise UsageError(f"{name}: version must be a str, not {self.version!r}")
+        for key in self.calls:
+            try:
+                meant = find_op(key).name
+            except UsageError as error:
+                raise UsageError(f"{name}, calls: {error}") from None
+            if meant != key:
+                raise UsageError(f"{name}, calls: write {meant!r} for {key!r}.")
         if self.setup.device and not self.takes_device:
             raise UsageError(f"{name} takes no device.")
         dtype = DType.FLOAT32 if DType.FLOAT32 in self.dtypes else DType(next(iter(self.dtypes)))
@@ -203,7 +217,7 @@ class Adapter(ABC):
         """The function `run` that `source` defines."""
         if source not in self._loaded:
             scope = dict(self.scope)
-            exec(source, scope)
+            exec(compile(source, TRANSLATED, "exec"), scope)
             self._loaded[source] = scope["run"]
         return self._loaded[source]
 

@@ -1,17 +1,19 @@
 """Runs the cases of a block on an adapter, one real call each, and records what came back."""
 
 import functools
+import traceback
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from zerodim_backends.adapter import Adapter
+from zerodim_backends.adapter import TRANSLATED, Adapter
 from zerodim_backends.feeding import fed_columns
 from zerodim_backends.observation import Defect, Observation, Problem, Seen, Unsupported
 from zerodim_backends.translation import is_baked, runnable, translate
 from zerodim_cases.block import Block, seed
 from zerodim_cases.dtypes import INT64, PYTHON_DTYPES, Array, DType, Shape
+from zerodim_cases.errors import UsageError
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Form, Origin
 from zerodim_cases.verdicts import Container, Kind
@@ -37,6 +39,10 @@ def _problem(adapter: Adapter, error: Exception, own_call: bool) -> Problem:
     if (kind := adapter.kind_of(error)) is not Kind.RAISED:
         return Problem(kind, message[:_MESSAGE_LIMIT])
     return Problem(kind, message[:_MESSAGE_LIMIT], adapter.is_refusal(message), own_call)
+
+
+def _innermost(error: Exception) -> str:
+    return traceback.extract_tb(error.__traceback__)[-1].filename
 
 
 class Runner:
@@ -126,6 +132,7 @@ class Runner:
                 fed, arguments = self.feed(row)
                 own_call = True
                 result, gradients = run(outputs, seeds, *arguments)
+                own_call = False
                 if overwrites:
                     result, target = result
                     if not self.adapter.is_same(result, target):
@@ -136,6 +143,10 @@ class Runner:
                 key = (sequence, len(items) - len(gradients), descriptions)
                 self._check_unchanged(fed, row)
             except Exception as error:
+                if isinstance(error, NameError) and _innermost(error) == TRANSLATED:
+                    raise UsageError(
+                        f"The translation of {self.signature.id} fails: {error}"
+                    ) from None
                 key = _problem(self.adapter, error, own_call)
                 if row == 0 and not self._has_numbers and (key.refusal or key.kind is None):
                     # A kernel that is missing is missing for all values.

@@ -3,9 +3,7 @@
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.program import Program
 from zerodim_cases.op import Trait
-from zerodim_cases.signature import Form, Origin
-
-_BATCHED = (Origin.BATCH_OF_1, Origin.BATCH_OF_3)
+from zerodim_cases.signature import BATCHED, Form
 
 
 def require_traceable(program: Program) -> None:
@@ -43,9 +41,9 @@ def batch_axes(program: Program) -> tuple[int | None, ...]:
     """For each parameter, the axis that vmap maps over."""
     require_traceable(program)
     operands = program.signature.operands
-    if program.signature.form is not Form.CALL or all(x.origin not in _BATCHED for x in operands):
+    if program.signature.form is not Form.CALL or all(x.origin not in BATCHED for x in operands):
         raise Unsupported("no operand is batched")
-    return tuple(0 if x.origin in _BATCHED else None for x in operands)
+    return tuple(0 if x.origin in BATCHED else None for x in operands)
 
 
 EXAMPLE = '''

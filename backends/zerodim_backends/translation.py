@@ -8,7 +8,7 @@ from zerodim_backends.spelling import Call, fill, literal
 from zerodim_cases.block import Block
 from zerodim_cases.dtypes import Array, DType, widen
 from zerodim_cases.op import Op
-from zerodim_cases.signature import Form, Operand, Origin, Signature
+from zerodim_cases.signature import BATCHED, Form, Operand, Origin, Signature
 
 
 def dtype_source(adapter: Adapter, dtype: DType) -> str:
@@ -108,6 +108,8 @@ def translate(adapter: Adapter, op: Op, block: Block) -> Program:
         dtype_source(adapter, operand.dtype)
         if operand.origin is Origin.VIEW and adapter.view_source is None:
             raise Unsupported("no views")
+        if operand.origin in BATCHED and not adapter.batches:
+            raise Unsupported("only vmap takes a batch")
         if operand.origin is Origin.CONSTANT:
             making.append(f"{name} = {tensor_source(adapter, column[0, ...], operand.origin)}")
         elif operand.origin in _PRODUCERS:

@@ -73,25 +73,24 @@ def _to_array(elements: Sequence[tuple[Number, ...]], dtype: DType) -> Array:
 
 
 def parse_rows(operands: Sequence[Operand], texts: Sequence[str]) -> Rows:
-    """The rows that `texts` name. Raises ValueError unless each is its row's exact spelling."""
+    """The rows that `texts` name. Raises ValueError if they do not fit the operands."""
     rows = [
         tuple(
             tuple(_READERS[operand.dtype.kind](word) for word in part.split(",") if word)
-            for operand, part in zip(operands, text.split(";") if operands else [], strict=True)
+            for operand, part in zip(
+                operands, text.split(";") if operands or text else [], strict=True
+            )
         )
         for text in texts
     ]
     try:
-        packed = pack(operands, rows)
+        return pack(operands, rows)
     except OverflowError as error:
         raise ValueError(str(error)) from error
-    if packed.ids != tuple(texts):
-        raise ValueError(f"the rows {texts} are spelled {packed.ids}")
-    return packed
 
 
 _READERS: dict[str, Callable[[str], Number]] = {
-    "b": lambda word: word == "True",
+    "b": lambda word: bool(["False", "True"].index(word)),
     "i": int,
     "u": int,
     "f": float,

@@ -8,7 +8,7 @@ import numpy as np
 from zerodim_cases.block import Block, Rows
 from zerodim_cases.dtypes import Array
 from zerodim_cases.op import Op, Trait
-from zerodim_cases.signature import Origin, Signature
+from zerodim_cases.signature import Form, Origin, Signature
 
 _ONLY_AT_RANK_0 = (Origin.VIEW, Origin.HOST, Origin.REDUCED)
 
@@ -37,6 +37,17 @@ def twin(op: Op, block: Block) -> Block | None:
     ranked = dataclasses.replace(signature, operands=tuple(operands))
     rows = Rows(lift(block.rows.columns), block.rows.ids)
     return Block(ranked, rows, block.family, lift(block.companions))
+
+
+def keeping_rank(op: Op, block: Block) -> Block | None:
+    """The same reduction with `keepdims`, so that neither an operand nor the result is 0-D."""
+    block = twin(op, block) or block
+    signature = block.signature
+    reduces = any(name == "keepdims" for layout in op.layouts for name, _ in layout.attrs)
+    if not reduces or signature.form is not Form.CALL or signature.boxed:
+        return None
+    attrs = tuple((dict(signature.attrs) | {"keepdims": True}).items())
+    return dataclasses.replace(block, signature=dataclasses.replace(signature, attrs=attrs))
 
 
 def _traits(of: Signature) -> tuple[object, ...]:

@@ -27,6 +27,9 @@ class Origin(StrEnum):
     BATCH_OF_3 = "batch3"  # under vmap, each of three examples in turn, among other values
 
 
+BATCHED = (Origin.BATCH_OF_1, Origin.BATCH_OF_3)
+
+
 class Operand(NamedTuple):
     shape: Shape
     dtype: DType

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-import tomlkit
+from msgspec.structs import replace
 from packaging.version import InvalidVersion, Version
 
-from zerodim import known
+from zerodim import known, known_text
 from zerodim.known import Entry, KnownFile, Outcome
-from zerodim.ledger import is_stale, kernel_name
+from zerodim.ledger import LOST_KERNEL, is_stale, kernel_name
 from zerodim_cases.block import Block, parse_rows
 from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.catalogue import find_op
+from zerodim_cases.errors import UsageError
 from zerodim_cases.generation import generate
 from zerodim_cases.signature import Signature
 from zerodim_cases.verdicts import Level, Status
@@ -26,6 +26,7 @@ from zerodim_reports.text import printable
 class Changes(NamedTuple):
     added: int
     dropped: int
+    lost: list[tuple[str, str]]  # the ops and dtypes that no longer run
 
 
 def _versions(column: Column) -> str:
@@ -58,8 +59,10 @@ class Acceptance:
         self.existed = path.exists()
         self.content = known.read(path) if self.existed else KnownFile(known.FORMAT, backend)
         self._stale: dict[int, set[str]] = defaultdict(set)  # the ops, by the entry's position
+        self._needed: dict[int, set[str]] = defaultdict(set)  # by another column of the run
         self._new: list[Entry] = []
-        self._ran: dict[str, str] = {}
+        self._ran: dict[str, list[str]] = defaultdict(list)
+        self._lost: set[tuple[str, str]] = set()
         self._versions = "*"
 
     def add(self, result: OpResult) -> None:
@@ -72,14 +75,16 @@ class Acceptance:
         if entries or any(group.status is Status.FAILED for group in result.groups):
             pairs = list(_outcomes(result, self.header))
             for position, entry in entries.items():
-                if not self.header.case and is_stale(
-                    entry, [o for _, o in pairs], self.header.level
-                ):
-                    self._stale[position].add(result.op)
+                whole = not self.header.case
+                stale = whole and is_stale(entry, [each for _, each in pairs], self.header.level)
+                (self._stale if stale else self._needed)[position].add(result.op)
             self._new += self._entries(result, pairs, list(entries.values()))
-        if not self.header.case and self.header.level is not Level.SMOKE:
-            ran = (kernel_name(g.family, g.dtype, g.gradient) for g in result.groups if g.judged)
-            self._ran[result.op] = " ".join(filter(None, dict.fromkeys(ran)))
+        for group in result.groups:
+            if name := kernel_name(group.family, group.dtype, group.gradient):
+                if LOST_KERNEL in group.message:
+                    self._lost.add((result.op, name))
+                elif group.judged:
+                    self._ran[result.op].append(name)
 
     def _entries(
         self, result: OpResult, pairs: list[tuple[Group, Outcome]], old: list[Entry]
@@ -90,7 +95,7 @@ class Acceptance:
             cases[group.signature] += len(group.rows)
         found: dict[tuple[Any, ...], list[Group]] = defaultdict(list)
         for group, outcome in pairs:
-            lost_kernel = "it used to run" in group.message  # `ran` is brought up to date instead
+            lost_kernel = LOST_KERNEL in group.message  # `ran` is brought up to date instead
             if group.status is not Status.FAILED or group.skipped or lost_kernel:
                 continue
             masks = [mask for entry in old if (mask := entry.explains(outcome)) is not None]
@@ -112,32 +117,32 @@ class Acceptance:
                 level=Level.FULL if self.header.level is Level.FULL else Level.STANDARD,
             )
 
+    def _updated(self) -> KnownFile:
+        kept = []
+        for position, entry in enumerate(self.content.failure):
+            gone = self._stale[position] - self._needed[position]
+            kept.append(replace(entry, ops=tuple(op for op in entry.ops if op not in gone)))
+        ran = {}
+        for op in sorted({*self.content.ran, *self._ran}):
+            names = dict.fromkeys([*self.content.ran.get(op, "").split(), *self._ran.get(op, ())])
+            ran[op] = " ".join(name for name in names if (op, name) not in self._lost)
+        new = sorted(dict.fromkeys(self._new), key=lambda entry: entry.ops)
+        versions = self.content.ran_versions if self.content.ran else self._versions
+        ran = {op: names for op, names in ran.items() if names}
+        return replace(self.content, failure=(*kept, *new), ran=ran, ran_versions=versions)
+
     def save(self) -> Changes:
-        """Edits the file in place, so that its comments and the reasons in it stay."""
-        text = self.path.read_text(encoding="utf-8-sig") if self.existed else ""
-        document: Any = tomlkit.parse(text)
-        document.setdefault("format", known.FORMAT)
-        document.setdefault("backend", self.content.backend)
-        ran = {op: names for op, names in (self.content.ran | self._ran).items() if names}
-        if self._ran and ran != self.content.ran:
-            document["ran_versions"] = self._versions
-            document["ran"] = dict(sorted(ran.items()))
-        for position in sorted(self._stale, reverse=True):
-            left = [
-                op for op in self.content.failure[position].ops if op not in self._stale[position]
-            ]
-            if left:
-                document["failure"][position]["ops"] = left
-            else:
-                del document["failure"][position]
-        for entry in sorted(self._new, key=lambda entry: entry.ops):
-            table = tomlkit.item(msgspec.json.decode(msgspec.json.encode(entry)))
-            table["signatures"].multiline(len(entry.signatures) > 1)
-            document.setdefault("failure", tomlkit.aot()).append(table)
-        updated = tomlkit.dumps(document)
-        known.parse(updated, str(self.path))
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_name(f".{self.path.name}.new")
-        draft.write_text(updated, encoding="utf-8")
-        draft.replace(self.path.resolve())
-        return Changes(len(self._new), sum(map(len, self._stale.values())))
+        """Edits the file's text, so that its comments, layout and line ends stay."""
+        before = self.path.read_bytes().decode("utf-8-sig") if self.existed else ""
+        updated = self._updated()
+        text = known_text.edit(before.replace("\r\n", "\n"), self.content, updated)
+        meant = replace(updated, failure=tuple(entry for entry in updated.failure if entry.ops))
+        if known.parse(text, str(self.path)) != meant:
+            raise UsageError(f"{self.path} was left as it is: write its entries as [[failure]].")
+        target = self.path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{target.name}.new")
+        draft.write_text(text, encoding="utf-8", newline="\r\n" if "\r\n" in before else "\n")
+        draft.replace(target)
+        dropped = sum(len(ops - self._needed[position]) for position, ops in self._stale.items())
+        return Changes(len(set(self._new)), dropped, sorted(self._lost))

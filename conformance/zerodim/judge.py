@@ -89,7 +89,8 @@ def judge(
     verdict = Verdict(block, expectation, observation, Status.PASSED)
     if problem := observation.problem:
         verdict.message = problem.message
-        may_raise = expectation.outcome is not Outcome.RETURNS and problem.own_call
+        unspecified = expectation.outcome is Outcome.UNSPECIFIED and problem.kind is Kind.RAISED
+        may_raise = unspecified or (expectation.outcome is Outcome.RAISES and problem.own_call)
         if problem.kind is None:
             verdict.status = Status.UNSUPPORTED
         elif not may_raise:

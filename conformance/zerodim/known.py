@@ -2,7 +2,6 @@
 
 import fnmatch
 import functools
-import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
@@ -180,7 +179,9 @@ def listed(places: Iterable[Path]) -> list[Path]:
 
 def backend_key(name: str) -> str:
     """What two spellings of one backend's name have in common."""
-    return os.path.normpath(name.strip()).lower()
+    return Path(
+        name.strip()
+    ).name.lower()  # the folder of an adapter's file depends on where you are
 
 
 def bundled(names: Sequence[str]) -> Iterator[Source]:

@@ -8,6 +8,8 @@ from zerodim.known import Entry, Outcome, Source, version_within
 from zerodim_cases.verdicts import Kind, Level, Status
 from zerodim_reports.records import Column
 
+LOST_KERNEL = "it used to run"
+
 
 def kernel_name(family: str, dtype: str, gradient: bool) -> str | None:
     """How the `ran` table names a signature, if it is the plainest call of its dtype."""
@@ -30,7 +32,7 @@ class Ledger:
         if verdict.status is Status.UNSUPPORTED and self._ran:
             name = kernel_name(verdict.block.family, signature.dtype, bool(signature.wrt))
             if name in self._ran:
-                verdict.fail(Kind.RAISED).message += f" (it used to run, says {self._ran[name]})"
+                verdict.fail(Kind.RAISED).message += f" ({LOST_KERNEL}, says {self._ran[name]})"
         if verdict.status is Status.FAILED:
             for _, _, entry in self._entries:
                 if (covered := entry.explains(_outcome(verdict))) is not None:
@@ -50,19 +52,26 @@ class Ledger:
         """The entries that no case fails by any more. Only a run of the whole op can tell."""
         own = [e for e in self._entries if e[0].bundled is bundled and not e[0].inherited]
         outcomes = list(map(_outcome, verdicts)) if own else []
-        return tuple(place for _, place, entry in own if is_stale(entry, outcomes, level))
+        return tuple(place for _, place, entry in own if is_stale(entry, outcomes, level, bundled))
 
 
 def _outcome(v: Verdict) -> Outcome:
     return Outcome(v.block, v.status, v.kind, v.message, v.rank0_only, v.skipped)
 
 
-def is_stale(entry: Entry, outcomes: Sequence[Outcome], level: Level) -> bool:
-    """Whether none of an op's cases fails as the entry says, though the run could show it."""
+def is_stale(
+    entry: Entry, outcomes: Sequence[Outcome], level: Level, bundled: bool = False
+) -> bool:
+    """Whether none of an op's cases fails as the entry says, though the run could show it.
+
+    A user's entry that is about no case of this run may be about another seed or level.
+    """
     if entry.intermittent or not level.includes(entry.level):
         return False
     if any(entry.explains(outcome) is not None for outcome in outcomes):
         return False
     covered = [outcome for outcome in outcomes if entry.covers(outcome.block) is not None]
+    if not covered:
+        return bundled
     unsupported = {outcome.status for outcome in covered} == {Status.UNSUPPORTED}
     return not unsupported and not any(outcome.skipped for outcome in covered)

@@ -142,6 +142,12 @@ def make_plan(
         known=_known_failures(chosen, asked.known),
         left_out=tuple(left_out),
     )
+    used = {source.path for sources in plan.known.values() for source in sources}
+    for path in map(Path, options.get("known") or ()):
+        if path.is_file() and str(path) not in used:
+            raise UsageError(
+                f"{path} is for the backend {known.read(path).backend}, which is not run."
+            )
     if not plan.items:
         raise UsageError(f"Shard {shard} has nothing to run: use fewer shards.")
     return plan

@@ -65,12 +65,16 @@ class Trial:
 
     def _twin(self, verdict: Verdict) -> Block | None:
         """The control, if there is one with the same outcome and result dtypes."""
-        twin = None if verdict.skipped else control.twin(self.op, verdict.block)
-        if twin is None:
+        if verdict.skipped:
             return None
-        ours, theirs = verdict.expectation, self.expect(twin)
-        dtypes = [{spec.dtype for spec in each.results} for each in (ours, theirs)]
-        return twin if ours.outcome is theirs.outcome and dtypes[0] == dtypes[1] else None
+        # What is refused may be the rank of the result, which the plain twin can share.
+        kept = control.keeping_rank(self.op, verdict.block) if _refused(verdict) else None
+        for twin in filter(None, (kept, control.twin(self.op, verdict.block))):
+            ours, theirs = verdict.expectation, self.expect(twin)
+            dtypes = [{spec.dtype for spec in each.results} for each in (ours, theirs)]
+            if ours.outcome is theirs.outcome and dtypes[0] == dtypes[1]:
+                return twin
+        return None
 
     def _check_nearest_valid(
         self, refusing: list[Verdict], verdicts: list[Verdict], others: Sequence[Block]

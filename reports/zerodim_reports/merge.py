@@ -88,6 +88,7 @@ class Merged:
         self._problems: set[str] = set()
         self._kept: dict[_Key, dict[str, _Kept]] = {}
         self._shards: dict[_Key, set[tuple[int, int]]] = {}
+        self._skipping: set[str] = set()
         self._disputed: dict[_Key, set[str]] = {}
         sources: dict[Path, Header] = {}
         for folder in folders:
@@ -111,6 +112,11 @@ class Merged:
     def problems(self) -> list[str]:
         """Why a file or a run cannot be trusted."""
         return sorted(self._problems)
+
+    @property
+    def skips(self) -> list[str]:
+        """The backends on which cases were left out after too many crashes and hangs."""
+        return [f"Not all cases were run on {name}." for name in sorted(self._skipping)]
 
     @property
     def gaps(self) -> list[str]:
@@ -157,6 +163,7 @@ class Merged:
 
     def _keep(self, key: _Key, result: OpResult) -> None:
         failures = sum(len(g.rows) for g in result.groups if g.status is Status.FAILED)
+        self._skipping.update(key.name for group in result.groups if group.skipped)
         verdicts = _digest([(g.signature, g.rows, g.status, g.kind) for g in result.groups])
         place = self._shelf.put(msgspec.json.encode(result))
         new = _Kept(failures, verdicts, _digest(replace(result, seconds=0)), place)
@@ -233,6 +240,6 @@ def load(folders: Sequence[Path], stack: contextlib.ExitStack) -> Merged:
 
 def load_baseline(folder: Path, stack: contextlib.ExitStack) -> Merged:
     baseline = load([folder], stack)
-    if baseline.problems:
-        raise UsageError("\n".join([f"The baseline {folder} is incomplete:", *baseline.problems]))
+    if problems := [*baseline.problems, *baseline.skips]:
+        raise UsageError("\n".join([f"The baseline {folder} is incomplete:", *problems]))
     return baseline

@@ -73,6 +73,23 @@ class AcceptsAnyAxis(NumPy):
     calls = {**NumPy.calls, "sum": lambda call: (call.take("axis"), "np.sum")[1]}  # noqa: RUF012
 
 
+class RefusesScalarSums(NumPy):
+    calls = {**NumPy.calls, "sum": "ranked(np.sum({0}, {kw}))"}  # noqa: RUF012
+    definitions = {  # noqa: RUF012
+        "ranked": "def ranked(y):\n"
+        "    if not y.ndim: raise TypeError('not supported for the input types')\n"
+        "    return y"
+    }
+
+
+class MisspeltOp(NumPy):
+    calls = {"mul": "np.multiply"}  # noqa: RUF012
+
+
+class MisspeltModule(NumPy):
+    calls = {"exp": "npp.exp"}  # noqa: RUF012
+
+
 class SumAlwaysRaises(NumPy):
     calls = {**NumPy.calls, "sum": "np.sum({0}, nonsense=1, {kw})"}  # noqa: RUF012
 

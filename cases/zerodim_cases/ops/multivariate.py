@@ -17,7 +17,7 @@ CLIP_BOUNDS = Convention(
     {
         "operands": "An operand: it promotes, NaN spreads, and of crossed bounds the upper wins.",
         "numbers": "A number: only its kind promotes, and NaN or crossed bounds raise.",
-        "ordered": "An operand, and the outcome is not specified where the bounds are not in order.",
+        "ordered": "An operand, and the outcome is open where the bounds are not in order.",
     },
 )
 

@@ -35,31 +35,38 @@ def accept(
         if files.backend_key(name) not in names:
             raise unknown("backend in this run", name, header.backends)
     chosen = [names[files.backend_key(name)] for name in backend or header.backends]
-    existing = {
-        files.backend_key(files.read(path).backend): path
-        for path in files.listed([place for place in places if place.exists()])
-    }
+    present = files.listed([place for place in places if place.exists()])
+    owners = [(files.backend_key(files.read(path).backend), path) for path in present]
     updates: dict[str, Acceptance] = {}
     for name in chosen:
-        path = existing.get(files.backend_key(name))
-        path = path or _new_file(name, places, [each.path for each in updates.values()])
+        paths = [path for key, path in owners if key == files.backend_key(name)]
+        if len(paths) > 1:
+            raise UsageError(f"{paths[0]} and {paths[1]} are both for {name}. Join them.")
+        taken = [each.path for each in updates.values()]
+        path = paths[0] if paths else _new_file(name, places, taken)
         updates[name] = Acceptance(path, name, header)
     for line in lines:
         if isinstance(line, OpResult) and line.backend.name in updates:
+            if any(group.skipped for group in line.groups):
+                raise UsageError(f"Nothing was accepted, as not all cases of {line.op} were run.")
             updates[line.backend.name].add(line)
         elif isinstance(line, Footer) and line.problems:
             raise UsageError(f"Nothing was accepted, as the run is incomplete: {line.problems[0]}")
     for update in updates.values():
         try:
-            added, dropped = update.save()
+            added, dropped, lost = update.save()
         except OSError as error:
             raise UsageError(f"Cannot write {update.path}: {error}") from None
         print(f"{update.path}: {added} added, {dropped} dropped")
+        for op, dtype in lost:
+            print(f"  {op} no longer counts as running in {dtype}")
 
 
 def _new_file(backend: str, places: list[Path], taken: list[Path]) -> Path:
+    from zerodim import known as files
+
     for place in places:
-        slug = re.sub(r"[^\w.]+", "-", backend).strip("-.")
+        slug = re.sub(r"[^\w.]+", "-", files.backend_key(backend)).strip("-.")
         path = place if place.suffix.lower() == ".toml" else place / f"{slug}.toml"
         if not path.exists() and path not in taken:
             return path

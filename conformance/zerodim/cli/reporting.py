@@ -28,7 +28,10 @@ def conclude(summary: "Summary", folder: "Folder | None", exit_zero: bool) -> No
     terminal.print_problems(summary, terminal.console(stderr=True))
     if folder and folder.written:
         terminal.console().print(f"Report: {(folder.path / PAGE).resolve()}")
-    raise Exit(0 if exit_zero and not summary.shortfalls else summary.exit_status)
+    # One shard of several may be dealt only unsupported ops. Their merge tells if nothing ran.
+    idle_shard = summary.header.shard[1] > 1 and not summary.problems and not summary.skipped
+    excused = exit_zero and (idle_shard or not summary.shortfalls)
+    raise Exit(0 if excused else summary.exit_status)
 
 
 def report(
@@ -42,9 +45,12 @@ def report(
     from zerodim_reports.folder import Folder
 
     with contextlib.ExitStack() as stack:
-        folder = Folder(out, stack, [*folders, baseline] if baseline else folders)
+        # The inputs come first, so that a mistyped one does not cost the last report.
         earlier = merge.load_baseline(baseline, stack) if baseline else None
-        summary = folder.fill(merge.load(folders, stack), earlier)
+        merged = merge.load(folders, stack)
+        inputs = [*folders, baseline] if baseline else folders
+        folder = Folder(out, stack, [each.parent if each.is_file() else each for each in inputs])
+        summary = folder.fill(merged, earlier)
     if summary.backends:
         terminal.print_summary(summary, terminal.console())
     conclude(summary, folder, exit_zero)
@@ -65,7 +71,7 @@ def diff(
     problems = [
         f"{folder} is incomplete: {problem}"
         for folder, run in ((old, before), (new, after))
-        for problem in run.problems
+        for problem in (*run.problems, *run.skips, *(run.gaps if run is after else ()))
     ]
     terminal.print_errors([*problems, *found.problems], terminal.console(stderr=True))
     raise Exit(2 if problems or found.problems else 1 if found.regressions else 0)

@@ -43,7 +43,11 @@ class Death(Exception):
 class Child:
     def __init__(self, backend: Backend, setup: Setup) -> None:
         self.name = backend.name
-        self._memory_limit = int(os.environ.get(MEMORY_SETTING, 4096)) << 20
+        if not (megabytes := os.environ.get(MEMORY_SETTING, "4096").strip()).isdecimal():
+            raise BackendError(
+                f"{MEMORY_SETTING} must be a number of megabytes, not {megabytes!r}."
+            )
+        self._memory_limit = int(megabytes) << 20
         self._worker: tuple[Connection, psutil.Process] | None = None
         self._tail = b""
         self._control, theirs = socket.socketpair()
