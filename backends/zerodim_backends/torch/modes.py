@@ -73,6 +73,7 @@ class Meta(Torch):
         r"attempted to run this operator with Meta tensors",
         r"cannot repeat_interleave a meta tensor without output_size",
         r"Unknown device type meta for Dlpack",
+        r"Unexpected termination!",  # promoting two wide unsigned dtypes, which the CPU refuses too
     )
     computes_values = False
     takes_device = False
