@@ -187,11 +187,15 @@ def backend_key(name: str) -> str:
 def bundled(names: Sequence[str]) -> Iterator[Source]:
     """The files that come with zerodim for a backend, then for those that it inherits from."""
     for position, name in enumerate(names):
-        for file, content in _bundled(name.replace(":", "-")):
-            yield Source(file, content, bundled=True, inherited=position > 0)
+        if content := _bundled(name):
+            yield Source(_file_name(name), content, bundled=True, inherited=position > 0)
+
+
+def _file_name(backend: str) -> str:
+    return f"{backend.replace(':', '-')}.toml"
 
 
 @functools.cache
-def _bundled(stem: str) -> list[tuple[str, KnownFile]]:
-    files = sorted((Path(zerodim_backends.__file__).parent / "known").iterdir())
-    return [(file.name, read(file)) for file in files if file.name.partition(".")[0] == stem]
+def _bundled(backend: str) -> KnownFile | None:
+    files = (Path(zerodim_backends.__file__).parent / "known").iterdir()
+    return next((read(file) for file in files if file.name == _file_name(backend)), None)
