@@ -93,6 +93,7 @@ class Adapter(ABC):
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+        self.on_device = bool(setup.device)  # whether `host_tensor` differs from `tensor`
         self.scope: dict[str, Any] = {}
         exec("\n".join([self.imports, *self.definitions.values()]), self.scope)
         self._loaded: dict[str, Callable[..., Any]] = {}

@@ -108,6 +108,8 @@ def translate(adapter: Adapter, op: Op, block: Block) -> Program:
         dtype_source(adapter, operand.dtype)
         if operand.origin is Origin.VIEW and adapter.view_source is None:
             raise Unsupported("no views")
+        if operand.origin is Origin.HOST and not adapter.on_device:
+            raise Unsupported("there is no device apart from the host")
         if operand.origin in BATCHED and not adapter.batches:
             raise Unsupported("only vmap takes a batch")
         if operand.origin is Origin.CONSTANT:

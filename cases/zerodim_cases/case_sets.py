@@ -1,4 +1,4 @@
-"""Which cases a backend gets: the eager families, as a mode or a device changes them."""
+"""Which cases a backend gets: the eager families, as a mode changes them."""
 
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
@@ -15,7 +15,6 @@ Offers = Iterator[tuple[str, Offer]]  # each with the name of its family
 
 class CaseSet(Enum):
     EAGER = auto()
-    DEVICE = auto()  # also a host 0-D tensor beside device tensors
     GRAPH = auto()  # also constants and chains inside the graph
     BATCHED = auto()
     TANGENT = auto()
@@ -69,16 +68,6 @@ def _with_origin(draft: Draft, positions: list[int], origin: Origin) -> Draft:
     return draft
 
 
-def _device(s: Subject) -> Offers:
-    yield from _eager(s)
-    count = len(s.plain.operands)
-    # Frameworks promise to take a host 0-D tensor where they would take a Python number.
-    positions = [k for k in s.plain.zero_dim if s.plain.inputs[k].number]
-    for position in positions if s.has(Trait.BROADCASTS) and count > 1 else ():
-        for draft in (s.plain, s.plain.beside_vectors(position)):
-            yield "host", Offer(draft.change(position, origin=Origin.HOST), SMOKE)
-
-
 def _graph(s: Subject) -> Offers:
     for family, offer in _lean(s):
         yield family, _shallow(offer, Depth.EDGES)
@@ -104,7 +93,7 @@ def _batched(s: Subject) -> Offers:
     for family, offer in _lean(s):
         draft = offer.draft
         tensors = [k for k, x in enumerate(draft.operands) if x.origin is Origin.TENSOR]
-        plain_call = draft.form is Form.CALL and not draft.boxed and family != "views"
+        plain_call = draft.form is Form.CALL and not draft.boxed and family not in ("views", "host")
         if not tensors or not plain_call or any(x.grad for x in draft.operands):
             continue
         variants = [_with_origin(draft, tensors, Origin.BATCH_OF_3)]
@@ -133,7 +122,6 @@ def _abstract(s: Subject) -> Offers:
 
 _OFFERS: dict[CaseSet, Callable[[Subject], Offers]] = {
     CaseSet.EAGER: _eager,
-    CaseSet.DEVICE: _device,
     CaseSet.GRAPH: _graph,
     CaseSet.BATCHED: _batched,
     CaseSet.TANGENT: _tangent,

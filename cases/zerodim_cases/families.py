@@ -347,6 +347,15 @@ def one_gradient(s: Subject) -> Iterator[Offer]:
             yield offer._replace(draft=s.plain.change(position, grad=True))
 
 
+def host(s: Subject) -> Iterator[Offer]:
+    """A 0-D tensor that stays on the host, beside tensors on a device, in both orders."""
+    if s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1:
+        # Frameworks promise to take one where they would take a Python number.
+        for position in (k for k in s.plain.zero_dim if s.plain.inputs[k].number):
+            for draft in (s.plain, s.plain.beside_vectors(position)):
+                yield Offer(draft.change(position, origin=Origin.HOST), SMOKE)
+
+
 EAGER = (
     plain,
     layouts,
@@ -362,4 +371,5 @@ EAGER = (
     boxed,
     one_result,
     one_gradient,
+    host,
 )

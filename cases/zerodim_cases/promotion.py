@@ -8,6 +8,7 @@ from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import (
     BFLOAT16,
     BOOL,
+    FLOAT16,
     FLOAT32,
     FLOAT64,
     INT32,
@@ -36,6 +37,11 @@ ZERO_DIM_PROMOTION = Convention(
         "across-kinds": "Not within its kind, but like any other across kinds: a float32 vector"
         " and a 0-D complex128 give complex128.",
     },
+)
+COMPLEX_HALF = Convention(
+    "complex-half",
+    "What does float16 give beside a complex number that counts only by its kind?",
+    {"complex64": "complex64.", "complex32": "complex32, whose results are not judged."},
 )
 DEFAULT_FLOAT = Convention(
     "default-float",
@@ -86,10 +92,12 @@ def _join(q: Query, a: DType, b: DType) -> DType:
     return DType(np.promote_types(*as_numpy).name)
 
 
-def _by_kind(strong: DType, weak: DType) -> DType:
+def _by_kind(q: Query, strong: DType, weak: DType) -> DType:
     """The common dtype where `weak` counts only if its kind is higher."""
     if weak.category <= strong.category:
         return strong
+    if strong is FLOAT16 and q.side(COMPLEX_HALF) == "complex32":
+        raise Unspecified("the result is complex32, which zerodim does not have")
     return strong.complex if strong.inexact else weak
 
 
@@ -107,14 +115,14 @@ def promoted(q: Query) -> DType:
         side = q.side(ZERO_DIM_PROMOTION) if ranked and zero_dim else "like-any"
         one_kind = len({x.dtype.category for x in tensors}) == 1
         if side == "kind-only" or (side == "across-kinds" and one_kind):
-            dtype = _by_kind(_common(q, ranked), _common(q, zero_dim))
+            dtype = _by_kind(q, _common(q, ranked), _common(q, zero_dim))
         else:
             dtype = _common(q, tensors)
     for number in (x.dtype for x in data if x.is_number):
         if number.inexact and not dtype.inexact:
             default = default_float(q)
             number = default.complex if number.kind == "c" else default
-        dtype = _by_kind(dtype, number)
+        dtype = _by_kind(q, dtype, number)
     q.compute = dtype
     return dtype
 

@@ -17,7 +17,6 @@ from zerodim_backends.observation import Defect
 from zerodim_backends.program import Program
 from zerodim_backends.tables import gather
 from zerodim_cases import dtypes as dt
-from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import Array, Shape
 from zerodim_cases.errors import UsageError
@@ -78,7 +77,6 @@ class Jax(Adapter):
         return dataclasses.replace(
             profile,
             device=self.setup.device,
-            cases=CaseSet.DEVICE,
             details={"device": self._device.device_kind},
             caveat="A detour through the CPU inside a JAX plugin cannot be detected.",
         )

@@ -12,7 +12,6 @@ from zerodim_backends.program import Program
 from zerodim_backends.spelling import Call, augmented, underscored
 from zerodim_backends.tables import gather
 from zerodim_backends.torch import calls, devices
-from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import BFLOAT16, INT16, Array
 from zerodim_cases.verdicts import Kind
@@ -84,7 +83,7 @@ class Torch(Adapter):
         if self._device is None:
             return super().profile()
         return dataclasses.replace(
-            super().profile(), device=self.setup.device, cases=CaseSet.DEVICE, caveat=devices.CAVEAT
+            super().profile(), device=self.setup.device, caveat=devices.CAVEAT
         )
 
     def host_tensor(self, data: Array) -> Any:

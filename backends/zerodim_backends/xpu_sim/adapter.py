@@ -8,7 +8,6 @@ import numpy as np
 from zerodim_backends.adapter import Profile, Setup
 from zerodim_backends.miniframework.adapter import GlueAdapter
 from zerodim_backends.xpu_sim.device import FLUSHED
-from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import Array
 
@@ -25,6 +24,7 @@ class XpuSim(GlueAdapter):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, _OPENING.format(faults=list(setup.faults) or ""))
+        self.on_device = True
 
     @property
     def version(self) -> str:
@@ -43,7 +43,6 @@ class XpuSim(GlueAdapter):
         return dataclasses.replace(
             super().profile(),
             device="simulated",
-            cases=CaseSet.DEVICE,
             caveat="A simulation: it proves nothing about real hardware.",
             details={"faults": ", ".join(self.setup.faults)} if self.setup.faults else {},
         )

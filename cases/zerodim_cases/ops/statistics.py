@@ -53,7 +53,11 @@ QUANTILE_DTYPE = Convention(
 HISTOGRAM_DTYPE = Convention(
     "histogram-dtype",
     "What dtype do the counts of a histogram have?",
-    {"int64": "int64.", "floating": "The operand's dtype, made floating."},
+    {
+        "int64": "int64.",
+        "floating": "The operand's dtype, made floating.",
+        "operand": "The operand's dtype.",
+    },
 )
 COVARIANCE_DTYPE = Convention(
     "covariance-dtype",
@@ -111,7 +115,12 @@ def _counts(q: Query) -> Shape:
 
 
 def _count_dtype(q: Query) -> DType:
-    return promotion.index(q) if q.side(HISTOGRAM_DTYPE) == "int64" else promotion.floating(q)
+    rules = {
+        "int64": promotion.index,
+        "floating": promotion.floating,
+        "operand": promotion.promoted,
+    }
+    return rules[q.side(HISTOGRAM_DTYPE)](q)
 
 
 def _bins(q: Query) -> Shape:

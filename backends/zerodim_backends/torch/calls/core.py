@@ -77,6 +77,9 @@ STANCES = (
         only="vector_norm",
     ),
     promotion.ZERO_DIM_PROMOTION("kind-only", _PROMOTION),
+    promotion.COMPLEX_HALF(
+        "complex32", "c10/core/ScalarType.h: toComplexType(Half) is ComplexHalf."
+    ),
     promotion.ACCUMULATOR("int64", "torch.sum promotes every integral dtype to int64."),
     TRUTH_OF_BYTES("uint8", "torch.any: 'For uint8 the dtype of output is uint8 itself.'"),
 )

@@ -68,7 +68,7 @@ STANCES = (
     ),
     statistics.EVEN_MEDIAN("lower", "torch.median: 'the lower of the two medians is returned.'"),
     statistics.HISTOGRAM_DTYPE(
-        "floating", "torch.histc's example returns tensor([0., 2., 1., 0.])."
+        "operand", "torch/_meta_registrations.py: meta_histc returns 'dtype=input.dtype'."
     ),
     sorting.NONZERO_AT_RANK_0(
         "vector",
