@@ -81,6 +81,12 @@ def test_a_flood_of_output_changes_nothing(zerodim, broken):
     assert "floodflood" not in run.stdout + run.stderr
 
 
+def test_memory_that_grows_from_op_to_op_is_no_crash(zerodim, broken):
+    arguments = ["--op", "abs,exp,log,sqrt,tanh", "--level", "smoke", "-n", "0"]
+    run = zerodim("run", "--backend", broken("Grows"), *arguments, env={"ZERODIM_MEMORY_MB": "390"})
+    assert run.status == 0
+
+
 def test_a_crash_that_does_not_repeat_alone_still_fails(zerodim, broken):
     run = zerodim("run", "--backend", broken("CrashesAtRandom"), "--op", "exp", "--level", "smoke")
     assert run.status == 1

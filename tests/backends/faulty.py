@@ -69,6 +69,13 @@ class Slow(Everywhere):
     fault = "time.sleep(0.01)"
 
 
+class Grows(NumPy):
+    """As a compiler's cache does, with every op."""
+
+    def prepare(self, op, blocks):
+        self.scope.setdefault("kept", {}).setdefault(op.name, b"x" * 10**8)
+
+
 class AcceptsAnyAxis(NumPy):
     calls = {**NumPy.calls, "sum": lambda call: (call.take("axis"), "np.sum")[1]}  # noqa: RUF012
 

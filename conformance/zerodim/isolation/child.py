@@ -49,6 +49,7 @@ class Child:
             )
         self._memory_limit = int(megabytes) << 20
         self._worker: tuple[Connection, psutil.Process] | None = None
+        self._started_with = 0  # bytes
         self._tail = b""
         self._control, theirs = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
@@ -77,6 +78,16 @@ class Child:
     def running(self) -> bool:
         return self._worker is not None
 
+    @property
+    def bloated(self) -> bool:
+        """Whether the worker has grown by a quarter of its limit, as compilers' caches make it."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if self._worker:
+                return (
+                    self._worker[1].memory_info().rss > self._started_with + self._memory_limit / 4
+                )
+        return False
+
     def start_worker(self) -> Profile:
         """Forks a fresh worker from the process that has imported the framework."""
         self.stop_worker()
@@ -90,6 +101,7 @@ class Child:
             self._worker = Connection(ours.detach()), psutil.Process(self._channel.recv())
             self._cursor[0] = 0
             profile: Profile = self.receive(_STARTUP_SECONDS)
+            self._started_with = self._worker[1].memory_info().rss
         except (Death, OSError, EOFError, psutil.Error) as error:
             raise BackendError(f"Backend {self.name} did not start: {error}") from None
         return profile

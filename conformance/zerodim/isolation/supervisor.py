@@ -42,7 +42,8 @@ class Supervisor:
     def begin_op(self) -> Profile:
         self._lost.clear()
         self._hung = False
-        if not self._child.running or (self.profile.restarts_per_op and not self._fresh):
+        child = self._child
+        if not child.running or child.bloated or (self.profile.restarts_per_op and not self._fresh):
             self._restart()
         return self.profile
 
