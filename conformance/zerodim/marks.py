@@ -115,7 +115,7 @@ def judge_gradients(
     assert exact.dtype is not None
     # A gradient is no more precise than the narrowest dtype that it passed through.
     dtypes = [max(exact.dtype, spec.dtype, key=lambda dtype: dtype.eps) for spec in specs]
-    narrowest = min([exact.dtype, *dtypes], key=lambda dtype: dtype.max)
+    narrowest = min([exact.dtype, *(spec.dtype for spec in specs)], key=lambda dtype: dtype.max)
     upstream = sum(float(np.abs(each).sum()) for each in exact.seeds)
     comparisons, budgets = [], []
     for gradient, estimates, dtype in zip(got, exact.derivatives, dtypes, strict=True):
@@ -123,7 +123,7 @@ def judge_gradients(
         if not isinstance(floor, float | int) and floor.shape != gradient.shape:
             floor = floor.max(axis=1, keepdims=True, initial=0)
         budgets.append(_budget(exact, dtype, Budget.for_gradients(dtype), floor))
-        comparisons.append(_compare_gradient(gradient, estimates, dtype, budgets[-1]))
+        comparisons.append(_compare_gradient(gradient, estimates, dtype, budgets[-1], narrowest))
     tied = sum(estimates["kink"].sum(axis=1) for estimates in exact.derivatives) > 0
     several = sum(math.prod(spec.shape) for spec in specs) > 1
     if (
@@ -135,13 +135,21 @@ def judge_gradients(
         parts = np.hstack([widen(gradient).real for gradient in got])
         slack = Budget.for_gradients(narrowest) * narrowest.eps * np.abs(parts).sum(axis=1)
         budget = Budget(max(each.ulps for each in budgets), slack[:, None])
-        total = _compare_gradient(parts.sum(axis=1, keepdims=True), exact.total, narrowest, budget)
+        total = _compare_gradient(
+            parts.sum(axis=1, keepdims=True), exact.total, narrowest, budget, narrowest
+        )
         nothing = np.full(total.ok.shape, np.nan)
         comparisons.append(Comparison(total.ok | ~np.reshape(tied, (-1, 1)), nothing, nothing))
     return _marks(comparisons, ~exact.differentiable(narrowest))
 
 
-def _compare_gradient(got: Array, estimates: Array, dtype: DType, budget: Budget) -> Comparison:
+def _compare_gradient(
+    got: Array, estimates: Array, dtype: DType, budget: Budget, narrowest: DType
+) -> Comparison:
+    """`dtype` limits the precision, and `narrowest` the range."""
     comparison = compare(got, estimates, dtype, budget)
     singular = ~np.isfinite(estimates["high"] + estimates["kink"])
-    return comparison._replace(ok=comparison.ok | singular)
+    # The terms of the gradient, whose size shows in its conditioning, may overflow on the way.
+    terms = np.abs(estimates["high"]) + estimates["spread"] / dtype.eps
+    overflowed = (terms > narrowest.max) & ~np.isfinite(widen(got))
+    return comparison._replace(ok=comparison.ok | singular | overflowed)

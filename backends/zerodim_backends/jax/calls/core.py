@@ -40,6 +40,7 @@ STANCES = (
 
 REFUSALS = (
     r"does not accept dtype",
+    r"XLA operations do not allow negative axes",
     r"Non-hashable static arguments are not supported",
     r"unhashable type: '[\w.]*ArrayImpl'",
     r"Cannot apply JAX transformations to a function lowered and compiled",
