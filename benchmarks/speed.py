@@ -1,6 +1,6 @@
 """Every speed figure of docs/benchmarks.md, each measured beside its peer in one run.
 
-python benchmarks/speed.py [peers] [backends] [interfaces] [scale]
+python benchmarks/speed.py [peers] [backends[=NAME,...]] [interfaces] [scale]
 """
 
 import contextlib
@@ -31,16 +31,40 @@ from zerodim_cases.verdicts import Kind, Level
 from zerodim_reports import store
 
 OPS = list(catalogue())
+SAMPLE = [
+    "abs",
+    "add",
+    "equal",
+    "exp",
+    "gelu",
+    "max",
+    "mean",
+    "multiply",
+    "prelu",
+    "reshape",
+    "softmax",
+    "sum",
+    "tanh",
+]
 DEATHS = (Kind.CRASH, Kind.TIMEOUT)
 
 
+def cpu_seconds():
+    """Of this process and all below it, so that other work on the machine does not count."""
+    total = 0
+    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+        with contextlib.suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
 def fresh(function):
-    """Runs it in a new process on one core, with no compilation cache."""
+    """Runs it in a new process on one thread, with no compilation cache."""
 
     def run(*arguments):
         with tempfile.TemporaryDirectory() as cache:
             os.environ["ZERODIM_CACHE"] = cache
-            with ProcessPoolExecutor(1, get_context("spawn"), _on_one_core) as pool:
+            with ProcessPoolExecutor(1, get_context("spawn"), _on_one_thread) as pool:
                 try:
                     return pool.submit(function, *arguments).result()
                 finally:
@@ -49,8 +73,7 @@ def fresh(function):
     return run
 
 
-def _on_one_core():
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+def _on_one_thread():
     os.environ["OMP_NUM_THREADS"] = "1"
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
@@ -63,16 +86,16 @@ def pipeline(name, ops, gradient=None):
     plan = make_plan(backends=[name], ops=ops)
     engine, (backend,) = Engine(plan), plan.backends
     only = None if gradient is None else lambda block: bool(block.signature.wrt) == gradient
-    start = time.perf_counter()
+    start = cpu_seconds()
     engine.run(backend, "abs", lambda block: block.signature.id == "abs(float32[])")
-    startup, cases, seconds, ran = time.perf_counter() - start, 0, 0, {}
+    startup, cases, seconds, ran = cpu_seconds() - start, 0, 0, {}
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(engine):
         writer = store.Writer(Path(folder), plan.header())
         for op in ops:
-            start = time.perf_counter()
+            start = cpu_seconds()
             result = engine.run(backend, op, only)
             writer.add(msgspec.json.encode(result))
-            took = time.perf_counter() - start
+            took = cpu_seconds() - start
             if not any(group.kind in DEATHS for group in result.groups):
                 executed = [group for group in result.groups if group.status != "unsupported"]
                 cases, seconds = cases + sum(len(group.rows) for group in executed), seconds + took
@@ -92,7 +115,7 @@ def bare_loop(name, ran):
         blocks = [b for b in generate(op, Level.STANDARD, 0, cases) if b.signature.id in signatures]
         sources = [runnable(adapter, translate(adapter, op, block)) for block in blocks]
         runners = [Runner(adapter, block) for block in blocks]
-        start = time.perf_counter()
+        start = cpu_seconds()
         adapter.prepare(op, blocks)
         for source, runner in zip(sources, runners, strict=True):
             run = adapter.load(source)
@@ -107,7 +130,7 @@ def bare_loop(name, ran):
                             adapter.numpy(item)
                 except Exception:
                     pass
-        seconds += (time.perf_counter() - start) * (signatures is ran.get(op_name))
+        seconds += (cpu_seconds() - start) * (signatures is ran.get(op_name))
     return seconds
 
 
@@ -118,21 +141,21 @@ def _rate(checks):
         with contextlib.suppress(Exception):
             check()
             passing.append(check)
-    start = time.perf_counter()
+    start = time.process_time()
     for check in passing:
         check()
-    return len(passing), time.perf_counter() - start
+    return len(passing), time.process_time() - start
 
 
 def opinfo_rates():
     """OpInfo's comparison with NumPy and gradcheck, on 0-D samples that were made beforehand."""
-    start = time.perf_counter()
+    start = cpu_seconds()
     import torch
     from torch.testing._internal.common_utils import TestCase
 
     import opinfo
 
-    startup, case, comparisons, gradchecks = time.perf_counter() - start, TestCase(), [], []
+    startup, case, comparisons, gradchecks = cpu_seconds() - start, TestCase(), [], []
     for info in opinfo.op_db:
         for dtype in (torch.float32, torch.float64, torch.int64) if info.ref else ():
             for sample in filter(opinfo.takes_0d, opinfo.samples(info, dtype)):
@@ -162,7 +185,7 @@ def table(*titles):
 
 def peers():
     *theirs, their_start = fresh(opinfo_rates)()
-    table("torch, one core", "zerodim", "peer", "ratio")
+    table("torch, CPU time", "zerodim", "peer", "ratio")
     names = ("forward, against OpInfo's comparison", "gradients, against gradcheck")
     for gradient, name, (count, seconds) in zip((False, True), names, theirs, strict=True):
         cases, took, our_start, _ = fresh(pipeline)("torch", OPS, gradient)
@@ -180,7 +203,7 @@ def backends(names=registry.BUNDLED):
     table("backend", "cases", "zerodim", "bare loop", "ratio")
     for name in filter(registry.is_installed, names):
         compiles = name.startswith("jax") or name == "torch:compile"
-        ops = ["exp", "multiply", "softmax", "sum"] if compiles else OPS[5::8]
+        ops = ["exp", "multiply", "softmax", "sum"] if compiles else SAMPLE
         cases, seconds, _, ran = fresh(pipeline)(name, ops)
         bare = fresh(bare_loop)(name, ran)
         row(
@@ -237,5 +260,6 @@ def scale():
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (peers, backends, interfaces, scale)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    for request in sys.argv[1:] or parts:
+        name, _, chosen = request.partition("=")
+        parts[name](*[chosen.split(",")] * bool(chosen))
