@@ -13,7 +13,6 @@ import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -89,12 +88,12 @@ def pipeline(name, ops, gradient=None):
     start = cpu_seconds()
     engine.run(backend, "abs", lambda block: block.signature.id == "abs(float32[])")
     startup, cases, seconds, ran = cpu_seconds() - start, 0, 0, {}
-    with tempfile.TemporaryDirectory() as folder, contextlib.closing(engine):
-        writer = store.Writer(Path(folder), plan.header())
+    with tempfile.TemporaryFile() as file, contextlib.closing(engine):
+        writer = store.Writer(file, plan.header())
         for op in ops:
             start = cpu_seconds()
             result = engine.run(backend, op, only)
-            writer.add(msgspec.json.encode(result))
+            writer.add(store.DECODER.decode(msgspec.json.encode(result)))
             took = cpu_seconds() - start
             if not any(group.kind in DEATHS for group in result.groups):
                 executed = [group for group in result.groups if group.status != "unsupported"]
