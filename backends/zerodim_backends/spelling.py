@@ -110,7 +110,7 @@ def underscored(
 ) -> str | None:
     """The template for a function's in-place twin: a method such as `x.add_`, or else a function
     such as `F.elu_` among the modules of `scope`."""
-    found = re.fullmatch(r"([\w.]+)\.(\w+)(?:\(\{0\}(?:, )?(.*)\))?", spelling or "")
+    found = re.fullmatch(r"([\w.]+)\.(\w+)(?:\(\{0\}(?:, |(?=\)))(.*)\))?", spelling or "")
     if not found:
         return None
     namespace, name, arguments = found[1], f"{found[2]}_", found[3]
