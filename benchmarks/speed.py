@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -48,12 +49,23 @@ SAMPLE = [
 DEATHS = (Kind.CRASH, Kind.TIMEOUT)
 
 
-def cpu_seconds():
-    """Of this process and all below it, so that other work on the machine does not count."""
+def _childrens_seconds():
     total = 0
-    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+    for process in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
             total += sum(process.cpu_times()[:4])
+    return total + sum(os.times()[2:4])
+
+
+_clock_overhead = 0
+
+
+def cpu_seconds():
+    """Of this process and all below it, so that other work on the machine does not count."""
+    global _clock_overhead
+    own = time.process_time()
+    total = own - _clock_overhead + _childrens_seconds()
+    _clock_overhead += time.process_time() - own  # listing processes takes milliseconds
     return total
 
 
@@ -82,7 +94,9 @@ def pipeline(name, ops, gradient=None):
     """Generate, reference, run, judge and record. Returns the executed cases, the seconds, the
     seconds to start, and the signatures that ran. An op that hangs or crashes is left out, since
     its time is the time-out's."""
-    plan = make_plan(backends=[name], ops=ops)
+    # torch imports this on the first use of some ops, and imports are counted apart.
+    imports = ["torch._dynamo"] if name == "torch" else []
+    plan = make_plan(backends=[name], ops=ops, imports=imports)
     engine, (backend,) = Engine(plan), plan.backends
     only = None if gradient is None else lambda block: bool(block.signature.wrt) == gradient
     start = cpu_seconds()
@@ -134,16 +148,15 @@ def bare_loop(name, ran):
 
 
 def _rate(checks):
-    """Checks per second, over those that pass, after a first round that warms them up."""
+    """How many checks pass, and the seconds of the best of five rounds over those."""
     passing = []
     for check in checks:
         with contextlib.suppress(Exception):
             check()
             passing.append(check)
-    start = time.process_time()
-    for check in passing:
-        check()
-    return len(passing), time.process_time() - start
+    return len(passing), min(
+        timeit.repeat(lambda: [c() for c in passing], timer=time.process_time, number=1)
+    )
 
 
 def opinfo_rates():

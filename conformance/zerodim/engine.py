@@ -1,12 +1,14 @@
 """Runs one op on one backend and returns its record. Each pytest worker has one engine."""
 
 import functools
+import gc
 import itertools
 import time
 from collections.abc import Callable
 
 from zerodim import checks, known, recording
 from zerodim.isolation.child import BackendError
+from zerodim.isolation.server import GC_THRESHOLD
 from zerodim.isolation.supervisor import Supervisor
 from zerodim.judge import Verdict
 from zerodim.ledger import Ledger
@@ -34,10 +36,13 @@ class Engine:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         register(plan.ops_from)
+        self._thresholds = gc.get_threshold()
+        gc.set_threshold(GC_THRESHOLD)
         self._supervisors: dict[str, Supervisor] = {}
         self._broken: dict[str, BackendError] = {}
 
     def close(self) -> None:
+        gc.set_threshold(*self._thresholds)
         for supervisor in self._supervisors.values():
             supervisor.close()
 

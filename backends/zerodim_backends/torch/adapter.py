@@ -2,9 +2,8 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
-import numpy as np
 import torch
 
 from zerodim_backends.adapter import Adapter, Profile, Setup
@@ -108,13 +107,12 @@ class Torch(Adapter):
 
     def numpy(self, tensor: Any) -> Array:
         if tensor.dtype is torch.bfloat16:
-            values = tensor.detach().cpu().view(torch.int16).numpy(force=True).view(BFLOAT16.numpy)
-        else:
-            try:
-                values = (tensor.detach() if tensor.requires_grad else tensor).numpy()
-            except (RuntimeError, TypeError):  # it is lazy or on a device; forcing always is slow
-                values = tensor.numpy(force=True)
-        return np.asarray(values)
+            return self.numpy(tensor.detach().cpu().view(torch.int16)).view(BFLOAT16.numpy)
+        try:
+            values = (tensor.detach() if tensor.requires_grad else tensor).numpy()
+        except (RuntimeError, TypeError):  # it is lazy or on a device; forcing always is slow
+            values = tensor.numpy(force=True)
+        return cast("Array", values)
 
     def in_place(self, call: Call) -> str | None:
         return underscored(self.spelling(call), torch.Tensor, self.scope) or augmented(call)

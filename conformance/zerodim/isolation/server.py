@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import gc
 import importlib
 import mmap
 import os
@@ -28,6 +29,7 @@ from zerodim_cases.block import Block
 from zerodim_cases.catalogue import find_op, register
 from zerodim_cases.errors import UsageError
 
+GC_THRESHOLD = 20_000  # cases make many small objects, and few cycles
 PREPARING = -1  # in the cursor, in place of a row
 FORK, REAP = b"f", b"r"
 
@@ -134,6 +136,8 @@ def main() -> None:
     except (Exception, SystemExit) as error:
         channel.send(_mistake(error))
         return
+    gc.freeze()  # or each collection walks the whole framework, and copies its pages after a fork
+    gc.set_threshold(GC_THRESHOLD)
     channel.send(None)
     worker = 0
     while True:
