@@ -19,12 +19,13 @@ import msgspec
 import numpy as np
 import psutil
 
-from zerodim.engine import Engine
+from zerodim.engine import Engine, cases_of
 from zerodim.plan import make_plan
 from zerodim_backends import registry
 from zerodim_backends.adapter import Setup
 from zerodim_backends.runner import Runner
 from zerodim_backends.translation import runnable, translate
+from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.catalogue import catalogue, find_op
 from zerodim_cases.generation import generate
 from zerodim_cases.verdicts import Kind, Level
@@ -105,7 +106,12 @@ def pipeline(name, ops, gradient=None):
     with tempfile.TemporaryFile() as file, contextlib.closing(engine):
         writer = store.Writer(file, plan.header())
         for op in ops:
-            start = cpu_seconds()
+            # Forward and gradient cases are generated together, so each part bears its share.
+            blocks, start = [], time.process_time()
+            if only:
+                blocks = cases_of(find_op(op), Level.STANDARD, 0, CaseSet.EAGER)
+            share = sum(map(len, filter(only, blocks))) / max(sum(map(len, blocks)), 1)
+            start = -(time.process_time() - start) * share + cpu_seconds()
             result = engine.run(backend, op, only)
             writer.add(store.DECODER.decode(msgspec.json.encode(result)))
             took = cpu_seconds() - start

@@ -79,12 +79,13 @@ class Acceptance:
                 stale = whole and is_stale(entry, [each for _, each in pairs], self.header.level)
                 (self._stale if stale else self._needed)[position].add(result.op)
             self._new += self._entries(result, pairs, list(entries.values()))
-        for group in result.groups:
-            if name := kernel_name(group.family, group.dtype, group.gradient):
-                if LOST_KERNEL in group.message:
-                    self._lost.add((result.op, name))
-                elif group.judged:
-                    self._ran[result.op].append(name)
+        named = [(kernel_name(g.family, g.dtype, g.gradient), g) for g in result.groups]
+        refused = {name for name, group in named if group.status is Status.UNSUPPORTED}
+        for name, group in named:
+            if name and LOST_KERNEL in group.message:
+                self._lost.add((result.op, name))
+            elif name and group.judged and name not in refused and not self.header.case:
+                self._ran[result.op].append(name)
 
     def _entries(
         self, result: OpResult, pairs: list[tuple[Group, Outcome]], old: list[Entry]

@@ -25,7 +25,7 @@ from zerodim_cases.verdicts import Kind, Level, Status
 from zerodim_reports.records import Group, OpResult, Side
 
 # Items come op by op, so the backends of one worker share the op's cases.
-_generate = functools.lru_cache(maxsize=4)(generate)
+cases_of = functools.lru_cache(maxsize=4)(generate)
 
 Selection = Callable[[Block], bool]
 
@@ -83,7 +83,7 @@ class _Item:
         self.ledger = Ledger(sources, op.name, self.column)
 
     def _cases(self, level: Level) -> list[Block]:
-        return _generate(self.op, level, self.plan.seed, self.profile.cases)
+        return cases_of(self.op, level, self.plan.seed, self.profile.cases)
 
     def _neighbours(self) -> list[Block]:
         """Where nearest valid calls are looked for. It is the same at every level, and in a
