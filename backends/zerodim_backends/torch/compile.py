@@ -1,6 +1,9 @@
 """torch.compile with inductor, on the whole graph, forward and backward."""
 
 import dataclasses
+import functools
+import gc
+import itertools
 import os
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -46,25 +49,47 @@ def _without_numbers(arguments: Sequence[Any]) -> list[Any]:
     return [each if isinstance(each, torch.Tensor) else None for each in arguments]
 
 
+def _is_double(argument: Any) -> bool:
+    return torch.is_tensor(argument) and not argument.ndim and argument.dtype is torch.float64
+
+
 class _Graph:
     """One compiled function that makes the calls of all members. A case gives its own operands
     to its member, while the others get their first rows."""
 
     def __init__(self, members: Sequence[_Member], backend: str) -> None:
+        self._members, self._backend = members, backend
+        self._arguments = [member.arguments() for member in members]
+        self._compiled = self._compile(self._arguments)
+
+    def _compile(self, arguments: list[list[Any]]) -> Callable[..., Any]:
+        members = self._members
         calls = ", ".join(f"calls[{k}](*arguments[{k}])" for k in range(len(members)))
         # Dynamo counts compilations by code object, so each graph needs one of its own.
         joint = eval(f"lambda arguments: [{calls}]", {"calls": [each.call for each in members]})
-        self._compiled = torch.compile(joint, backend=backend, fullgraph=True, dynamic=False)
-        self._arguments = [member.arguments() for member in members]
-        results = self._compiled(self._arguments)
+        compiled = torch.compile(joint, backend=self._backend, fullgraph=True, dynamic=False)
+        results = compiled(arguments)
         for position in [k for k, each in enumerate(members) if each.runner.signature.wrt][:1]:
-            members[position].backward(results[position], self._arguments[position])
+            members[position].backward(results[position], arguments[position])
+        return compiled
+
+    @functools.cached_property
+    def _compiled_for_nan(self) -> Callable[..., Any]:
+        """Dynamo traces anew for each 0-D double that turns NaN, unless it has met them all so."""
+        arguments = [member.arguments() for member in self._members]
+        for double in filter(_is_double, itertools.chain(*arguments)):
+            double.detach().fill_(torch.nan)
+        try:
+            return self._compile(arguments)
+        except Exception:
+            return self._compiled
 
     def member(self, position: int) -> Callable[..., Any]:
         def call(*own: Any) -> Any:
             arguments = list(self._arguments)
             arguments[position] = _without_numbers(own)
-            return self._compiled(arguments)[position]
+            has_nan = any(_is_double(each) and each.isnan() for each in own)
+            return (self._compiled_for_nan if has_nan else self._compiled)(arguments)[position]
 
         return call
 
@@ -79,6 +104,16 @@ def _runs(member: _Member, backend: str | None = None) -> bool:
     except Exception:
         return False
     return True
+
+
+def _is_hopeful(member: _Member) -> bool:
+    """A tensor in a number's place is often refused, and that would fail the whole graph."""
+    return _runs(member) and (not member.runner.signature.boxed or _runs(member, "aot_eager"))
+
+
+def _is_complex(member: _Member) -> bool:
+    """Inductor leaves these to ATen, and each such call in mid-graph costs one more C++ file."""
+    return any(x.dtype.kind == "c" for x in member.runner.signature.operands)
 
 
 class Compile(Torch):
@@ -98,6 +133,9 @@ class Compile(Torch):
             torch._inductor.config.force_disable_caches = True
         torch._inductor.config.compile_threads = 1
         torch._dynamo.config.suppress_errors = False
+        # A graph that reads a 0-D tensor as a number can be compiled once for each value.
+        torch._dynamo.config.recompile_limit = torch._dynamo.config.accumulated_recompile_limit
+        gc.set_threshold(50_000)  # at the default, collections take a tenth of the time
         self._together: dict[str, Callable[..., Any]] = {}
 
     def check(self) -> None:
@@ -133,10 +171,10 @@ class Compile(Torch):
         torch._dynamo.reset()
         self._together.clear()
         members = {each.source: each for block in blocks if (each := self._member(op, block))}
-        runnable_eagerly = [member for member in members.values() if _runs(member)]
-        if not self._join(runnable_eagerly):
+        hopeful = sorted(filter(_is_hopeful, members.values()), key=_is_complex)
+        if not self._join(hopeful):
             # Most errors arise in tracing, which is far cheaper to try than a C++ compilation.
-            self._bisect([member for member in runnable_eagerly if _runs(member, "aot_eager")])
+            self._bisect([member for member in hopeful if _runs(member, "aot_eager")])
 
     def _member(self, op: Op, block: Block) -> _Member | None:
         try:
