@@ -121,6 +121,7 @@ class Compile(Torch):
         *Torch.refusals,
         r"^Unsupported: (?!.*Observed exception).*(?i:data.dependent|dynamic shape operator)",
         r"Could not (guard on|extract specialized integer from) data-dependent expression",
+        r"^Unsupported: torch\.\* op returned non-Tensor",
     )
     bakes_numbers = True
     judges_raw_gradients = False
