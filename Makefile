@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 LEVEL ?= smoke
 BIN := $(VENV)/bin
-SOURCES := pyproject.toml constraints.txt $(shell find backends/cpp-reference -type f)
+SOURCES := pyproject.toml constraints.txt $(wildcard $(addprefix backends/cpp-reference/,*.?pp ops/*.cpp CMakeLists.txt))
 
 .PHONY: report test lint browser clean
 

@@ -55,7 +55,7 @@ def test_names_are_taken_as_people_type_them(zerodim):
         (["--shard", "2/2", "--backend", "numpy", "--op", "exp"], "nothing to run"),
         (["--timeout", "0"], "positive"),
         (["--timeout", "nan"], "positive"),
-        (["-n", "-1"], "range"),
+        (["-n", "-1"], "--workers"),
         (["--known", "absent.toml"], "absent.toml"),
         (["--backend", "numpy", "--fault", "overrun"], "needs the backend xpu-sim"),
     ],

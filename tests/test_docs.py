@@ -15,7 +15,8 @@ def test_the_list_of_defects_is_up_to_date():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"(?<!\\)\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+    for target, anchor in re.findall(r"(?<!\\)\]\((?!http)([^)#]+)#?([^)]*)\)", prose):
         path = page.parent / target
         assert path.exists(), target
         if anchor:

@@ -1,11 +1,20 @@
 """Statistics, scans, sorting, sets, linear algebra and FFT in NumPy."""
 
+import numpy as np
+
 from zerodim_backends.numpy_like import stats_calls
-from zerodim_backends.spelling import Spelling
+from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions, promotion
 from zerodim_cases.ops import matrices, products, scans, sorting, statistics
 
+
+def _top_k(call: Call) -> str | None:
+    mode = "smallest" if call.take("largest") is False else "largest"
+    return f"np.top_k({{0}}, {{k}}, mode={mode!r}, {{kw}})" if hasattr(np, "top_k") else None
+
+
 CALLS: dict[str, Spelling] = stats_calls("np") | {
+    "topk": _top_k,
     "sort": "np.sort({0}, axis={axis})",
     "argsort": "np.argsort({0}, axis={axis})",
 }
