@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 
 import msgspec
 import pytest
@@ -31,6 +32,7 @@ def whole(tmp_path_factory):
 
 def report_on(folder, content):
     (folder / store.RESULTS).write_bytes(content)
+    shutil.rmtree(folder / "out", ignore_errors=True)  # an unreadable input leaves it as it was
     return command("report", folder, out=folder / "out")
 
 
