@@ -70,6 +70,10 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
             marks = verdict.values if position < len(results) else verdict.gradients
             if marks and not marks.ok.all():
                 lines += _value_check(name, want, observed[position].data, reader)
+    if verdict.kind is Kind.VALUE and Trait.RANDOM in op.traits:
+        impossible = literal(_numbers(Values(results[0].shape, results[0].dtype, observed[0].data)))
+        got = f"np.ravel({profile.reader.format(names[0])})"
+        lines.append(f"assert not np.array_equal({got}, {impossible}, True), 'no possible draw'")
     if verdict.kind is Kind.CONTAINER and seen.results[0].container == Container.SCALAR:
         lines.append("assert not np.isscalar(result), type(result)")
     if verdict.kind is Kind.ALIASING and "changed operand" in verdict.message:
