@@ -11,7 +11,7 @@ from zerodim_backends.adapter import Profile
 from zerodim_backends.spelling import literal
 from zerodim_cases.dtypes import DType, widen
 from zerodim_cases.expectation import Outcome
-from zerodim_cases.op import Op
+from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import Form
 from zerodim_cases.verdicts import Container, Kind
 from zerodim_reports.records import Values
