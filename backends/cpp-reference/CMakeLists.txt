@@ -12,8 +12,4 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ops/*.cpp)
 nanobind_add_module(_native NOMINSIZE ${sources})
 target_compile_options(_native PRIVATE -Wall -ffp-contract=off)
-if(SKBUILD_STATE STREQUAL "editable")
-  set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY
-                        "${CMAKE_SOURCE_DIR}/../zerodim_backends/reference")
-endif()
 install(TARGETS _native LIBRARY DESTINATION zerodim_backends/reference)
