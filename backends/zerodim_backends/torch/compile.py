@@ -122,6 +122,7 @@ class Compile(Torch):
         r"^Unsupported: (?!.*Observed exception).*(?i:data.dependent|dynamic shape operator)",
         r"Could not (guard on|extract specialized integer from) data-dependent expression",
         r"^Unsupported: torch\.\* op returned non-Tensor",
+        r"Getting an inplace view on a graph input is not supported",
     )
     bakes_numbers = True
     judges_raw_gradients = False
