@@ -220,7 +220,8 @@ def targets():
             source = translate(adapter, op, generate(op, Level.SMOKE)[0]).statements[-1]
             if call := re.match(r"return (torch|F)\.([\w.]+)\(", source):
                 name = call[2] if call[1] == "torch" else f"nn.functional.{call[2]}"
-                if name in infos:
+                # Uninitialised memory differs from call to call, whatever the fault.
+                if name in infos and not name.startswith("empty"):
                     found[name].append(op)
     return {name: (ops, infos[name]) for name, ops in found.items()}
 
