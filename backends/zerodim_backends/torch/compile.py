@@ -67,7 +67,9 @@ class _Graph:
         calls = ", ".join(f"calls[{k}](*arguments[{k}])" for k in range(len(members)))
         # Dynamo counts compilations by code object, so each graph needs one of its own.
         joint = eval(f"lambda arguments: [{calls}]", {"calls": [each.call for each in members]})
-        compiled = torch.compile(joint, backend=self._backend, fullgraph=True, dynamic=False)
+        compiled: Callable[..., Any] = torch.compile(
+            joint, backend=self._backend, fullgraph=True, dynamic=False
+        )
         results = compiled(arguments)
         for position in [k for k, each in enumerate(members) if each.runner.signature.wrt][:1]:
             members[position].backward(results[position], arguments[position])
