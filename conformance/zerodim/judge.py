@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from zerodim import oracle
+from zerodim import draws, oracle
 from zerodim.marks import Marks, judge_gradients, judge_values
 from zerodim_backends.adapter import Profile
 from zerodim_backends.observation import Observation, Seen
@@ -164,7 +164,7 @@ def _judge_results(op: Op, verdict: Verdict, profile: Profile) -> list[Verdict]:
         verdict.message = "the tensor holds more or less data than its shape and dtype declare"
         return [verdict.fail(Kind.MEMORY)]
     if Trait.RANDOM in op.traits:
-        return _by_marks(verdict, _supported(op, verdict, values), None)
+        return _by_marks(verdict, draws.possible(op, block, expectation, values), None)
 
     for exact in oracle.candidates(op, block, expectation, profile):
         on_values = judge_values(values, expectation, exact)
@@ -188,16 +188,6 @@ def _judge_results(op: Op, verdict: Verdict, profile: Profile) -> list[Verdict]:
 def _either(first: Marks, second: Marks) -> Marks:
     better = second.ok & ~first.ok
     return Marks(*(np.where(better, b, a) for a, b in zip(first, second, strict=True)))
-
-
-def _supported(op: Op, verdict: Verdict, values: list[Array]) -> Array:
-    """For each case of a random op, whether its result is one that can occur."""
-    rows, expectation = len(verdict.block), verdict.expectation
-    if op.support is None:
-        return np.ones(rows, bool)
-    result = values[0].reshape(rows, *expectation.results[0].shape)
-    possible = np.asarray(op.support(expectation.query, verdict.block.rows.columns, result))
-    return np.asarray(possible.reshape(rows, possible.size // rows).all(axis=1))
 
 
 def _by_marks(verdict: Verdict, values_ok: Array, gradients_ok: Array | None) -> list[Verdict]:
