@@ -10,7 +10,8 @@ Tensors run(const Probe& probe, Call& call) {
   return probe.kernel(call);
 }
 
-Lane flatten(const Tensors& tensors) {
+Lane flatten(Tensors tensors) {
+  if (tensors.size() == 1) return std::move(tensors[0].data);
   Lane all;
   for (const Tensor& x : tensors) all.insert(all.end(), x.data.begin(), x.data.end());
   return all;
@@ -20,9 +21,8 @@ struct Weighted {
   Real total = 0, cancelled = 0;
 };
 
-// The derivative of <upstream, results> along the tangents now set on the operands.
-Weighted weigh(const Probe& probe, Call& call, bool linked = true) {
-  const Tensors results = linked ? run(probe, call) : probe.kernel(call);
+// The derivative of <upstream, results> along the tangents that the operands had.
+Weighted weigh(const Probe& probe, const Tensors& results) {
   Real total = 0, size = 0;
   for (size_t k = 0; k < results.size(); ++k)
     for (size_t i = 0; i < std::min(probe.seeds.at(k).size(), results[k].data.size()); ++i) {
@@ -35,7 +35,8 @@ Weighted weigh(const Probe& probe, Call& call, bool linked = true) {
   return {total, size - std::fabs(total)};
 }
 
-void set_tangents(const Probe& probe, Call& call, const std::function<Complex(size_t, size_t)>& f) {
+template <class F>
+void set_tangents(const Probe& probe, Call& call, F f) {
   for (size_t k = 0; k < probe.wrt.size(); ++k) {
     Lane& data = call.operands[probe.wrt[k]].data;
     for (size_t i = 0; i < data.size(); ++i) data[i].tangent = f(k, i);
@@ -63,26 +64,28 @@ void add_cancellation(const Probe& probe, Call& call, Estimates& tangents) {
   }
   for (size_t i = 0; i < sizes.size(); ++i)
     if (const Real lost = sizes[i] - std::abs(tangents[i].centre.value); lost > 0 && lost < kInf)
-      tangents[i].spread = 2 * probe.eps * lost;
+      tangents[i].spread = probe.eps * lost;
 }
 
-// The derivatives from one side: `side` is 1 or -1.
-Estimates differentiate(const Probe& probe, Call& call, Real side, bool conditioned = false) {
+// The derivatives from one side: `side` is 1 or -1. `results` are those of the last run, if any.
+Estimates differentiate(const Probe& probe, Call& call, Real side, Tensors& results,
+                        bool conditioned = false) {
   Estimates found;
   if (probe.forward) {
     set_tangents(probe, call, [&](size_t k, size_t i) { return side * Complex(probe.seeds[k][i]); });
-    for (const Num& y : flatten(run(probe, call))) found.push_back({side * y.tangent});
+    for (const Num& y : flatten(results = run(probe, call))) found.push_back({side * y.tangent});
     if (conditioned) add_cancellation(probe, call, found);
+    set_tangents(probe, call, [](size_t, size_t) { return 0; });
   } else {
     for (size_t operand : probe.wrt)
       for (size_t i = 0; i < call.operands[operand].data.size(); ++i) {
         auto along = [&](Complex direction) {
           call.operands[operand].data[i].tangent = side * direction;
-          Weighted both = weigh(probe, call);
+          Weighted both = weigh(probe, results = run(probe, call));
           if (probe.twice && operand == 0) {
             // The gradients of its two uses are added, and can cancel.
             call.operands[1].data[i].tangent = 0;
-            const Real first = weigh(probe, call, false).total;
+            const Real first = weigh(probe, probe.kernel(call)).total;
             both.cancelled += std::fabs(first) + std::fabs(both.total - first) - std::fabs(both.total);
           }
           return both;
@@ -92,11 +95,16 @@ Estimates differentiate(const Probe& probe, Call& call, Real side, bool conditio
         // The upstream gradient is an operand too: terms that cancel are its conditioning.
         found.push_back({side * Complex(re.total, im.total), probe.eps * (re.cancelled + im.cancelled)});
       }
-    set_tangents(probe, call, [&](size_t, size_t) { return side; });
-    found.push_back({side * weigh(probe, call).total});
   }
-  set_tangents(probe, call, [](size_t, size_t) { return 0; });
   return found;
+}
+
+// The sum of the real parts of all gradients, from one side.
+Estimate total_gradient(const Probe& probe, Call& call, Real side) {
+  set_tangents(probe, call, [&](size_t, size_t) { return side; });
+  const Real total = weigh(probe, run(probe, call)).total;
+  set_tangents(probe, call, [](size_t, size_t) { return 0; });
+  return {side * total};
 }
 
 Real distance(const Num& a, const Num& b) {
@@ -104,31 +112,37 @@ Real distance(const Num& a, const Num& b) {
   return gap.imag() == 0 ? std::fabs(gap.real()) : std::abs(gap);
 }
 
-// Adds to each spread how far `moved` lies outside the estimate. False if any is not finite.
-bool widen(Estimates& estimates, const Lane& moved, std::vector<bool>& done) {
-  if (moved.size() != estimates.size()) return true;
-  bool complete = true;
-  for (size_t i = 0; i < moved.size(); ++i) {
-    if (done[i] || !isfinite(estimates[i].centre)) continue;
-    done[i] = isfinite(moved[i]);
-    complete &= done[i];
-    if (done[i])
-      estimates[i].spread += std::max(distance(moved[i], estimates[i].centre) - estimates[i].kink, 0.0L);
-  }
-  return complete;
+// Makes `right` the middle of the two one-sided derivatives.
+void straddle(Estimate& right, const Estimate& left) {
+  right.kink = distance(right.centre, left.centre) / 2;
+  right.centre = (right.centre.value + left.centre.value) / 2.0L;
 }
 
-void condition(const Probe& probe, Call& call, Num& element, Evaluation& at) {
+// Adds to the spread how far `moved` lies outside the estimate. False if it is not finite.
+bool widen(Estimate& estimate, const Num& moved) {
+  if (estimate.widened || !isfinite(estimate.centre)) return true;
+  estimate.widened = isfinite(moved);
+  if (estimate.widened)
+    estimate.spread += std::max(distance(moved, estimate.centre) - estimate.kink, 0.0L);
+  return estimate.widened;
+}
+
+void condition(const Probe& probe, Call& call, Num& element, Evaluation& at, bool tied) {
   const Complex original = element.value;
-  std::vector<bool> values_done(at.values.size()), derivatives_done(at.derivatives.size());
+  for (Estimates* estimates : {&at.values, &at.derivatives})
+    for (Estimate& estimate : *estimates) estimate.widened = false;
   // At the end of a domain only one of the two neighbours exists.
   for (const Real scale : {1 - probe.eps, 1 + probe.eps}) {
     element.value = original * scale;
-    bool complete = widen(at.values, flatten(run(probe, call)), values_done);
-    if (!probe.wrt.empty()) {
-      Lane moved;
-      for (const Estimate& d : differentiate(probe, call, 1)) moved.push_back(d.centre);
-      complete &= widen(at.derivatives, moved, derivatives_done);
+    Tensors results;
+    Estimates derivatives = differentiate(probe, call, 1, results);
+    if (tied) derivatives.push_back(total_gradient(probe, call, 1));
+    const Lane values = flatten(results.empty() ? run(probe, call) : std::move(results));
+    bool complete = true;
+    if (values.size() == at.values.size()) {
+      for (size_t i = 0; i < values.size(); ++i) complete &= widen(at.values[i], values[i]);
+      for (size_t i = 0; i < std::min(derivatives.size(), at.derivatives.size()); ++i)
+        complete &= widen(at.derivatives[i], derivatives[i].centre);
     }
     if (complete) break;
   }
@@ -145,20 +159,24 @@ Evaluation evaluate(const Probe& probe, Call& call) {
     for (const Num& y : result.data) at.values.push_back({y});
   }
   at.span = span;
+  bool tied = false;
   if (!probe.wrt.empty()) {
-    at.derivatives = differentiate(probe, call, 1, true);
-    const Estimates left = differentiate(probe, call, -1);
+    Tensors results;
+    at.derivatives = differentiate(probe, call, 1, results, true);
+    const Estimates left = differentiate(probe, call, -1, results);
     for (size_t i = 0; i < std::min(left.size(), at.derivatives.size()); ++i) {
-      Estimate& d = at.derivatives[i];
-      d.kink = distance(d.centre, left[i].centre) / 2;
-      d.centre = (d.centre.value + left[i].centre.value) / 2.0L;
+      straddle(at.derivatives[i], left[i]);
+      tied |= !probe.forward && at.derivatives[i].kink > 0;
     }
+    if (!probe.forward) at.derivatives.push_back(tied ? total_gradient(probe, call, 1) : Estimate{});
+    if (tied) straddle(at.derivatives.back(), total_gradient(probe, call, -1));
   }
   if (probe.eps > 0)
     for (size_t k = 0; k < call.operands.size(); ++k)
       if (probe.data[k] && !(probe.twice && k == 1))
         for (Num& element : call.operands[k].data)
-          if (!element.is_integer() && element && isfinite(element)) condition(probe, call, element, at);
+          if (!element.is_integer() && element && isfinite(element))
+            condition(probe, call, element, at, tied);
   return at;
 }
 

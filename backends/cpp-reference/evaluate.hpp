@@ -10,6 +10,7 @@ struct Estimate {
   Num centre;
   Real spread = 0;  // how far it moves when each input in turn is scaled by 1 - eps, summed
   Real kink = 0;    // half the distance between the two one-sided derivatives
+  bool widened = false;  // whether `spread` has the share of the input now being scaled
 };
 using Estimates = std::vector<Estimate>;
 
@@ -29,7 +30,7 @@ struct Evaluation {
   Estimates values;  // the elements of all results, one result after the other
   // Forward: the tangent of each element of `values`. Reverse: the gradient of each element of
   // each operand in `wrt`, and last the sum of their real parts, which stays fixed at a tie
-  // however the tied operands share the gradient.
+  // however the tied operands share the gradient. It is 0 where no gradient has a kink.
   Estimates derivatives;
   Span span;
 };

@@ -55,7 +55,7 @@ Attr attr_of(nb::handle value) {
   return attr;
 }
 
-// The layout of `ESTIMATE` in oracle.py.
+// The layout of `ESTIMATE` in kernels.py.
 struct Record {
   std::complex<double> high, low;
   double spread, kink;
@@ -63,7 +63,7 @@ struct Record {
 };
 
 void record(const Estimates& estimates, std::vector<Record>& records) {
-  for (const auto& [x, spread, kink] : estimates) {
+  for (const auto& [x, spread, kink, widened] : estimates) {
     const std::complex<double> high(x.value);
     const bool finite = std::isfinite(high.real()) && std::isfinite(high.imag());
     const Int whole = x.is_integer() ? x.whole : std::fabs(x.re()) < 0x1p126L ? Int(x.re()) : 0;

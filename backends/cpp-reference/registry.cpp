@@ -56,7 +56,11 @@ void multiple(const std::string& name, Kernel kernel) {
 }
 
 void single(const std::string& name, std::function<Tensor(C)> f) {
-  define(name, [f](C call) { return Tensors{f(call)}; });
+  define(name, [f](C call) {
+    Tensors results;
+    results.push_back(f(call));  // a braced list would copy it
+    return results;
+  });
 }
 
 void elementwise(const std::string& name, std::function<Num(Xs, C)> f) {

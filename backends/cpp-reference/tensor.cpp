@@ -72,7 +72,8 @@ Tensor broadcast_to(const Tensor& x, const Shape& shape) {
 
 Tensor map(const Tensors& tensors, const std::function<Num(const Lane&)>& f) {
   Shape shape;
-  for (const Tensor& x : tensors) shape = broadcast_shapes(shape, x.shape);
+  for (const Tensor& x : tensors)
+    if (x.rank()) shape = broadcast_shapes(shape, x.shape);
   Lane data(size_of(shape)), elements(tensors.size());
   for (size_t flat = 0; flat < data.size(); ++flat) {
     for (size_t k = 0; k < tensors.size(); ++k) {
