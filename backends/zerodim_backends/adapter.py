@@ -97,6 +97,7 @@ class Adapter(ABC):
         self.scope: dict[str, Any] = {}
         exec("\n".join([self.imports, *self.definitions.values()]), self.scope)
         self._loaded: dict[str, Callable[..., Any]] = {}
+        self._found: dict[object, str | None] = {}
 
     @property
     @abstractmethod
@@ -182,8 +183,14 @@ class Adapter(ABC):
 
     def lookup(self, names: Sequence[str], namespaces: Sequence[str] = ()) -> str | None:
         """The dotted name of the first function with one of these names."""
+        key = tuple(names), tuple(namespaces or self.namespaces)
+        if key not in self._found:
+            self._found[key] = self._search(*key)
+        return self._found[key]
+
+    def _search(self, names: Sequence[str], namespaces: Sequence[str]) -> str | None:
         for name in names:
-            for namespace in namespaces or self.namespaces:
+            for namespace in namespaces:
                 root, *path = namespace.split(".")
                 module = functools.reduce(getattr, path, self.scope[root])
                 if callable(getattr(module, name, None)):

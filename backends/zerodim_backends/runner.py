@@ -45,6 +45,16 @@ def _innermost(error: Exception) -> str:
     return traceback.extract_tb(error.__traceback__)[-1].filename
 
 
+def _row_bytes(column: Array) -> list[bytes]:
+    data, size = column.tobytes(), column.nbytes // len(column)
+    return [data[row * size : (row + 1) * size] for row in range(len(column))]
+
+
+@functools.cache
+def _seed(shape: Shape, dtype: str, position: int) -> Array:
+    return seed(shape, DType(dtype), position)
+
+
 class Runner:
     """Runs the rows of one block."""
 
@@ -66,7 +76,11 @@ class Runner:
         self._has_numbers = Origin.NUMBER in origins
         first = 1 if self.signature.form is Form.IN_PLACE else 0
         watched = range(first, len(origins)) if adapter.computes_values else ()
-        self._watched = [k for k in watched if origins[k] is not Origin.NUMBER]
+        self._watched = [
+            (k, self.originals[k].shape[1:], _row_bytes(self.originals[k]))
+            for k in watched
+            if origins[k] is not Origin.NUMBER
+        ]
         # What `outputs` and `seeds` last gave, for the standalone script.
         self.chosen: list[int] | None = None
         self.seeded: list[Array] = []
@@ -80,7 +94,7 @@ class Runner:
         return fed, [view(x) if k in self._viewed else x for k, x in enumerate(fed)]
 
     def outputs(self, result: Any) -> list[Any]:
-        if not isinstance(result, tuple | list):
+        if not isinstance(result, (tuple, list)):
             return [result]
         described = [self.adapter.describe(each) for each in result]
         self.chosen = [
@@ -92,11 +106,11 @@ class Runner:
         return [result[position] for position in self.chosen]
 
     def seeds(self, tensors: Sequence[Any]) -> list[Any]:
-        self.seeded = [
-            seed(tuple(x.shape), DType(self.dtype_name(x.dtype)), position)
-            for position, x in enumerate(tensors)
-        ]
-        return [self.adapter.tensor(values.copy()) for values in self.seeded]
+        self.seeded, made = [], []
+        for position, x in enumerate(tensors):
+            self.seeded.append(values := _seed(tuple(x.shape), self.dtype_name(x.dtype), position))
+            made.append(self.adapter.tensor(values.copy()))
+        return made
 
     def _read(self, items: Sequence[Any]) -> tuple[tuple[Description, ...], list[bytes]]:
         adapter, descriptions, data = self.adapter, [], []
@@ -114,9 +128,9 @@ class Runner:
         return tuple(descriptions), data
 
     def _check_unchanged(self, fed: list[Any], row: int) -> None:
-        for k in self._watched:
-            now, before = self.adapter.numpy(fed[k]), self.originals[k][row, ...]
-            if now.tobytes() != before.tobytes() or now.shape != before.shape:
+        for k, shape, before in self._watched:
+            now = self.adapter.numpy(fed[k])
+            if now.tobytes() != before[row] or now.shape != shape:
                 raise Defect(Kind.ALIASING, f"the call changed operand {k} to {now!r}")
 
     def rows(self, run: Callable[..., Any], announce: Announce) -> list[Observation]:

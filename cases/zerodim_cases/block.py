@@ -25,7 +25,7 @@ class Rows(NamedTuple):
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots, pickling takes several times as long
 class Block:
     signature: Signature
     rows: Rows

@@ -69,7 +69,7 @@ class Form(StrEnum):
     WRITE_THROUGH = "write_through"  # a write to the result must reach the operand
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots, pickling takes several times as long
 class Signature:
     op: str = field(compare=False)
     operands: tuple[Operand, ...] = field(compare=False)

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import torch
 
@@ -28,21 +28,21 @@ def gradients_of(results, inputs, upstream):
 _RAW_GRADIENTS = '''
 def raw_gradients(results, inputs, upstream):
     """Autograd sums and casts what a backward kernel returns, so look at the node itself too."""
-    node, like, raw = results[0].grad_fn, inputs[0], {}
-    alike = results[0].shape == like.shape and results[0].dtype == like.dtype
+    result, node, raw = results[0], results[0].grad_fn, {}
+    shape, dtype = inputs[0].shape, inputs[0].dtype
+    alike = result.shape == shape and result.dtype == dtype
     if node and alike and len(results) == len(node._input_metadata) == 1:
-        with torch.no_grad():
+        with torch.set_grad_enabled(False):
             returned = getattr(node, "apply", node)(*upstream)
-        returned = returned if isinstance(returned, tuple) else (returned,)
-        edges = [edge for edge, _ in node.next_functions]
-        if hasattr(node, "needs_input_grad"):  # a Python node answers for every argument
-            edges = [edge for edge in edges if edge]
-            returned = [each for each, needed in zip(returned, node.needs_input_grad) if needed]
-        for edge, found in zip(edges, returned):
-            if found is not None and (found.shape, found.dtype) != (like.shape, like.dtype):
-                raw[id(getattr(edge, "variable", None))] = found
+        for k, found in enumerate(returned if isinstance(returned, tuple) else [returned]):
+            if found is not None and (found.shape != shape or found.dtype != dtype):
+                edges = [edge for edge, _ in node.next_functions]
+                if hasattr(node, "needs_input_grad"):  # a Python node answers for every argument
+                    linked = filter(None, edges)
+                    edges = [needed and next(linked) for needed in node.needs_input_grad]
+                raw[id(getattr(edges[k], "variable", None))] = found
     gradients = gradients_of(results, inputs, upstream)
-    return [raw.get(id(x), gradient) for x, gradient in zip(inputs, gradients)]
+    return [raw.get(id(x), g) for x, g in zip(inputs, gradients)] if raw else gradients
 '''
 
 
@@ -109,10 +109,10 @@ class Torch(Adapter):
         if tensor.dtype is torch.bfloat16:
             return self.numpy(tensor.detach().cpu().view(torch.int16)).view(BFLOAT16.numpy)
         try:
-            values = (tensor.detach() if tensor.requires_grad else tensor).numpy()
+            values: Array = (tensor.detach() if tensor.requires_grad else tensor).numpy()
         except (RuntimeError, TypeError):  # it is lazy or on a device; forcing always is slow
             values = tensor.numpy(force=True)
-        return cast("Array", values)
+        return values
 
     def in_place(self, call: Call) -> str | None:
         return underscored(self.spelling(call), torch.Tensor, self.scope) or augmented(call)
