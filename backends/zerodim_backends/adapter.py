@@ -64,6 +64,11 @@ class Profile:
     details: Mapping[str, str] = field(default_factory=dict)
 
 
+@functools.lru_cache(maxsize=1024)
+def _matches(patterns: tuple[str, ...], message: str) -> bool:
+    return any(re.search(pattern, message) for pattern in patterns)
+
+
 class Adapter(ABC):
     """Translates cases into a framework's calls. It renames, and never repairs a result.
 
@@ -245,4 +250,4 @@ class Adapter(ABC):
         return Kind.RAISED
 
     def is_refusal(self, message: str) -> bool:
-        return any(re.search(pattern, message) for pattern in self.refusals)
+        return _matches(tuple(self.refusals), message)

@@ -1,6 +1,7 @@
 """A block: the cases of one signature, held as a column of values for each operand."""
 
 import functools
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -60,16 +61,18 @@ def pack(operands: Sequence[Operand], rows: Sequence[Row]) -> Rows:
     ids = list(map(";".join, zip(*texts, strict=True))) if texts else [""]
     # Rows with one id are equal, so it does not matter that the position is that of the last.
     positions = dict(zip(ids, range(len(ids)), strict=True))
-    packed = Rows(tuple(columns), tuple(ids)).take(list(positions.values()))
+    packed = Rows(tuple(columns), tuple(ids))
+    if len(positions) < len(ids):
+        packed = packed.take(list(positions.values()))
     for column in packed.columns:
         column.flags.writeable = False
     return packed
 
 
 def _to_array(elements: Sequence[tuple[Number, ...]], dtype: DType) -> Array:
-    if not dtype.inexact:
-        return np.array(elements, dtype.numpy)
-    return cast(np.array(elements, np.complex128 if dtype.kind == "c" else np.float64), dtype)
+    wide = {"c": np.complex128, "f": np.float64}.get(dtype.kind, dtype.numpy)
+    flat = np.array(list(itertools.chain.from_iterable(elements)), wide)
+    return cast(flat, dtype).reshape(len(elements), len(elements[0]))
 
 
 def parse_rows(operands: Sequence[Operand], texts: Sequence[str]) -> Rows:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from zerodim_cases.block import Block, Rows, parse_rows
 from zerodim_cases.case_sets import CaseSet
@@ -21,6 +21,7 @@ def generate(op: Op, level: Level, seed: int = 0, cases: CaseSet = CaseSet.EAGER
     """The op's cases, simplest first. They do not depend on any backend's dialect."""
     blocks: list[Block] = []
     seen: set[Signature] = set()
+    labels: dict[int, tuple[Rows, list[Hashable]]] = {}  # many signatures share their rows
     for family, (draft, first_level, depth) in cases.offers(Subject(op, level)):
         if not level.includes(first_level) or (signature := draft.signature(op)) in seen:
             continue
@@ -35,7 +36,9 @@ def generate(op: Op, level: Level, seed: int = 0, cases: CaseSet = CaseSet.EAGER
         if cases is CaseSet.BATCHED:
             ordinary = build_rows(draft.inputs, draft.operands, Depth.FEW, None)
             companions = ordinary.take([-1, len(ordinary.ids) // 2]).columns
-        blocks += _partition(op, Block(signature, rows, family, companions))
+        if id(rows) not in labels:
+            labels[id(rows)] = rows, _labels(op, signature, rows)
+        blocks += _partition(Block(signature, rows, family, companions), labels[id(rows)][1])
     return blocks
 
 
@@ -46,20 +49,25 @@ def _repeat_first(rows: Rows) -> Rows:
     return repeated.take([ids.index(row) for row in dict.fromkeys(ids)])
 
 
-def _partition(op: Op, block: Block) -> Iterator[Block]:
-    """Splits a block so that one expectation holds for all rows of each part."""
-    columns = block.rows.columns
-    overflows = overflowing(block.signature.operands, columns)
+def _labels(op: Op, signature: Signature, rows: Rows) -> list[Hashable]:
+    """For each row a label, such that one expectation holds for all rows that share it."""
+    count = range(len(rows.ids))
     if Trait.DATA_DEPENDENT in op.traits:
-        yield from (block.take([row]) for row in range(len(block)))
-    elif op.split is None and overflows is None:
-        yield block
-    else:
-        parts: dict[Hashable, list[int]] = {}
-        for row in range(len(block)):
-            label = op.split and op.split(*(column[row, ...] for column in columns))
-            parts.setdefault((label, overflows is not None and overflows[row]), []).append(row)
-        yield from map(block.take, parts.values()) if len(parts) > 1 else [block]
+        return list(count)
+    overflows = overflowing(signature.operands, rows.columns)
+    labels: list[Hashable] = [False] * len(count) if overflows is None else overflows.tolist()
+    if split := op.split:
+        return [(labels[row], split(*[c[row, ...] for c in rows.columns])) for row in count]
+    return labels
+
+
+def _partition(block: Block, labels: list[Hashable]) -> list[Block]:
+    if len(set(labels)) == 1:
+        return [block]
+    parts: dict[Hashable, list[int]] = {}
+    for row, label in enumerate(labels):
+        parts.setdefault(label, []).append(row)
+    return list(map(block.take, parts.values()))
 
 
 def find_signature(signature_id: str) -> list[Block]:

@@ -6,6 +6,8 @@ import itertools
 import time
 from collections.abc import Callable
 
+import numpy as np
+
 from zerodim import checks, known, recording
 from zerodim.isolation.child import BackendError
 from zerodim.isolation.server import GC_THRESHOLD
@@ -51,7 +53,8 @@ class Engine:
         if backend.name in self._broken:
             raise self._broken[backend.name].with_traceback(None)
         try:
-            return _Item(self.plan, backend, find_op(op), self._supervisor(backend)).run(only)
+            with np.errstate(all="ignore"):
+                return _Item(self.plan, backend, find_op(op), self._supervisor(backend)).run(only)
         except BackendError as error:
             self._broken[backend.name] = error
             raise

@@ -98,9 +98,7 @@ def judge(
         yield verdict
     elif expectation.outcome is Outcome.RETURNS:
         verdict.judged = True
-        with np.errstate(all="ignore"):
-            verdicts = _judge_results(op, verdict, profile)
-        yield from verdicts
+        yield from _judge_results(op, verdict, profile)
     elif expectation.outcome is Outcome.UNSPECIFIED:
         yield verdict
     elif expectation.query.read_tensors and not profile.computes_values:
@@ -142,6 +140,7 @@ def _arrays(seen: Sequence[Seen], specs: Sequence[Spec], rows: int) -> list[Arra
     return arrays
 
 
+@np.errstate(all="ignore")
 def _judge_results(op: Op, verdict: Verdict, profile: Profile) -> list[Verdict]:
     block, expectation, seen = verdict.block, verdict.expectation, verdict.observation
     if seen.sequence != expectation.sequence:

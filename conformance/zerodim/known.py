@@ -103,6 +103,7 @@ def _specifiers(versions: str) -> SpecifierSet:
     return SpecifierSet(versions)
 
 
+@functools.cache
 def version_within(version: str, versions: str) -> bool:
     try:
         return versions == "*" or _specifiers(versions).contains(Version(version).base_version)

@@ -92,28 +92,29 @@ def group_of(
     block, seen, expectation = verdict.block, verdict.observation, verdict.expectation
     passed = verdict.status is Status.PASSED
     unspecified = passed and expectation.outcome is Outcome.UNSPECIFIED
-    with np.errstate(all="ignore"):
-        return Group(
-            signature=block.signature.id,
-            rows=block.rows.ids,
-            status=verdict.status,
-            dtype=block.signature.dtype,
-            family=block.family,
-            gradient=bool(block.signature.wrt),
-            kind=verdict.kind,
-            rank0_only=verdict.rank0_only,
-            known=Known(entry.reason, entry.link) if entry else None,
-            message=verdict.message or (expectation.reason if unspecified else ""),
-            unspecified=unspecified,
-            skipped=verdict.skipped,
-            judged=verdict.judged,
-            waived=int(verdict.waived.sum()) if passed and verdict.waived is not None else 0,
-            results=_values(seen.results),
-            gradients=_values(seen.gradients),
-            errors=_errors(verdict.values),
-            gradient_errors=_errors(verdict.gradients),
-            expected=_expected_texts(op, verdict, profile) if verdict.kind or replay else (),
-            control=_control_text(verdict.control) if verdict.control else "",
-            script=script,
-            trace=seen.trace,
-        )
+    return Group(
+        signature=block.signature.id,
+        rows=block.rows.ids,
+        status=verdict.status,
+        dtype=block.signature.dtype,
+        family=block.family,
+        gradient=bool(block.signature.wrt),
+        kind=verdict.kind,
+        rank0_only=verdict.rank0_only,
+        known=Known(entry.reason, entry.link) if entry else None,
+        message=verdict.message or (expectation.reason if unspecified else ""),
+        unspecified=unspecified,
+        skipped=verdict.skipped,
+        judged=verdict.judged,
+        waived=int(np.count_nonzero(verdict.waived))
+        if passed and verdict.waived is not None
+        else 0,
+        results=_values(seen.results),
+        gradients=_values(seen.gradients),
+        errors=_errors(verdict.values),
+        gradient_errors=_errors(verdict.gradients),
+        expected=_expected_texts(op, verdict, profile) if verdict.kind or replay else (),
+        control=_control_text(verdict.control) if verdict.control else "",
+        script=script,
+        trace=seen.trace,
+    )
