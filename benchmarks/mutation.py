@@ -12,9 +12,11 @@ import functools
 import inspect
 import multiprocessing
 import re
+import resource
 import sys
 import warnings
 from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import torch
@@ -36,6 +38,8 @@ from zerodim_cases.verdicts import Kind, Level, Status
 DTYPES = (torch.float32, torch.float64, torch.float16, torch.int64, torch.int32, torch.complex64)
 FLOAT_VALUES = (0.0, -0.0, 2.5, -0.5, 0.123456789, float("nan"), float("inf"), -float("inf"))
 SAMPLES_PER_DTYPE = 6
+CPU_SECONDS = 300  # for one function: far more than any needs, and not shortened by other load
+FORK = multiprocessing.get_context("fork")
 
 
 def mutated(function, fault):
@@ -209,6 +213,7 @@ class Cases:
         return False
 
 
+@functools.cache
 def targets():
     """The functions of torch that have an OpInfo, each with the ops that call it."""
     adapter, infos, found = adapter_of("torch"), defaultdict(list), defaultdict(list)
@@ -226,7 +231,10 @@ def targets():
     return {name: (ops, infos[name]) for name, ops in found.items()}
 
 
-def try_function(name, ops, infos, results):
+def try_function(name, results):
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+    torch.manual_seed(0)
+    ops, infos = targets()[name]
     *path, attribute = name.split(".")
     owner = functools.reduce(getattr, path, torch)
     function = inspect.getattr_static(owner, attribute)
@@ -243,28 +251,36 @@ def try_function(name, ops, infos, results):
     results.send(outcome)
 
 
+def measure(name):
+    """For each fault that changes the function, whether it is killed. None after a crash or hang.
+
+    Each function gets a fresh process, so that none depends on those tried before it.
+    """
+    ours, theirs = multiprocessing.Pipe()
+    process = FORK.Process(target=try_function, args=(name, theirs))
+    process.start()
+    process.join()
+    return ours.recv() if ours.poll() else None
+
+
 def main(only):
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     with contextlib.suppress(Exception):  # done once here, not in each forked process
         torch.vmap(torch.exp)(torch.ones(1))
     tried, survivors, unmeasured = Counter(), defaultdict(list), []
-    chosen = {
-        n: t for n, t in targets().items() if not only or {op.name for op in t[0]} & set(only)
-    }
-    for name, (ops, infos) in chosen.items():
-        ours, theirs = multiprocessing.Pipe()
-        # A process for each function, since a probe can crash or hang plain torch too.
-        process = multiprocessing.get_context("fork").Process(
-            target=try_function, args=(name, ops, infos, theirs)
-        )
-        process.start()
-        process.join(120)
-        process.kill()
-        if not ours.poll():
+    chosen = [
+        name
+        for name, (ops, _) in targets().items()
+        if not only or {op.name for op in ops} & set(only)
+    ]
+    with ProcessPoolExecutor(mp_context=FORK) as pool:
+        outcomes = list(pool.map(measure, chosen))
+    for name, outcome in zip(chosen, outcomes, strict=True):
+        if outcome is None:
             unmeasured.append(name)
             continue
-        for fault_name, killed in ours.recv().items():
+        for fault_name, killed in outcome.items():
             tried[fault_name] += 1
             survivors[fault_name] += [] if killed else [name]
     print("| kind | fault | mutants that change behaviour | killed | survivors |")
