@@ -132,3 +132,8 @@ def test_a_missing_method_and_an_import_error_are_named(zerodim, tmp_path):
     assert run.status == 2
     assert re.search(r"abstract methods? '?numpy", run.stderr)
     assert 'b.py", line 2' in run.stderr
+
+
+def test_an_ignored_offset_shows_in_a_truth_value(zerodim, broken):
+    run = zerodim("run", "--backend", broken("IsRealIgnoresOffset"), "--op", "isreal")
+    assert run.kinds == {("isreal", "value", True)}

@@ -92,6 +92,8 @@ class Adapter(ABC):
     view_source: str | None = None  # element 2 of the vector {0}, as a 0-D view
     # A new tensor like {0}, full of 113. None if the framework cannot write into tensors.
     scratch_source: str | None = None
+    # A statement that resets the random generator; empty if each spelling brings its own seed.
+    seed_source: str | None = None
     computes_values = True
     bakes_numbers = False  # whether Python numbers are literals in `call`, as in a graph
     takes_device = False  # whether it honours `setup.device`

@@ -1,5 +1,7 @@
 """Translates a signature, in each of its forms, into a program for one adapter."""
 
+import dataclasses
+
 from zerodim_backends.adapter import Adapter
 from zerodim_backends.feeding import extra_parameters
 from zerodim_backends.observation import Unsupported
@@ -7,8 +9,8 @@ from zerodim_backends.program import Program, function
 from zerodim_backends.spelling import Call, fill, literal
 from zerodim_cases.block import Block
 from zerodim_cases.dtypes import Array, DType, widen
-from zerodim_cases.op import Op
-from zerodim_cases.signature import BATCHED, Form, Operand, Origin, Signature
+from zerodim_cases.op import Op, Trait
+from zerodim_cases.signature import BATCHED, SEEDED_DRAWS, Form, Operand, Origin, Signature
 
 
 def dtype_source(adapter: Adapter, dtype: DType) -> str:
@@ -19,6 +21,11 @@ def dtype_source(adapter: Adapter, dtype: DType) -> str:
 
 def _attribute_source(adapter: Adapter, value: object) -> str:
     return dtype_source(adapter, value) if isinstance(value, DType) else literal(value)
+
+
+def _seeding(adapter: Adapter, op: Op) -> list[str]:
+    """What makes a draw the same in every run, and in its standalone script."""
+    return [adapter.seed_source] if adapter.seed_source and Trait.RANDOM in op.traits else []
 
 
 class _Translator:
@@ -52,6 +59,24 @@ class _Translator:
             raise Unsupported("tensors cannot be written to")
         return self.adapter.scratch_source.format(like)
 
+    def one_rank_up(self, operands: list[str]) -> str:
+        """The same draw with one more axis: on its operands, or in `shape` if none is 0-D."""
+        signature, attrs = self.signature, dict(self.signature.attrs)
+        if "shape" not in attrs or any(not x.shape for x in signature.operands):
+            return self.expression([f"{name}[None]" for name in operands])
+        ranked = dataclasses.replace(signature, attrs=tuple((attrs | {"shape": (1,)}).items()))
+        return _Translator(self.adapter, self.op, ranked).expression(operands)
+
+    def seeded(self, operands: list[str]) -> list[str]:
+        if self.adapter.seed_source is None or self.adapter.bakes_numbers:
+            raise Unsupported("the random generator cannot be reset between draws")
+        repeated = f"for _ in range({SEEDED_DRAWS})"
+        return [
+            f"draws = [{self.expression(operands)} {repeated}]",
+            *_seeding(self.adapter, self.op),
+            f"return draws + [{self.one_rank_up(operands)}[0] {repeated}]",
+        ]
+
     def statements(self, operands: list[str]) -> list[str]:
         """The body of `call`. The forms that overwrite a tensor return it beside the result."""
         plain = self.expression(operands)
@@ -78,6 +103,8 @@ class _Translator:
                     f"{of_base}[...] = {plain}",
                     f"return {of_base}",
                 ]
+            case Form.SEEDED:
+                return self.seeded(operands)
 
 
 def tensor_source(adapter: Adapter, data: Array, origin: Origin | None = None) -> str:
@@ -125,7 +152,8 @@ _PRODUCERS = {Origin.PRODUCT: "{0} = {0} * one", Origin.REDUCED: "{0} = {0}.max(
 def sections(adapter: Adapter, program: Program) -> tuple[list[str], list[str]]:
     """The statements that run once for the signature, and those that run for each case."""
     once = [*program.definition, *adapter.transform(program)]
-    return once, adapter.guarded(program, adapter.statements(program))
+    per_case = adapter.guarded(program, adapter.statements(program))
+    return once, [*_seeding(adapter, program.op), *per_case]
 
 
 def runnable(adapter: Adapter, program: Program) -> str:

@@ -116,7 +116,8 @@ class Subject:
         draft, level = offer.draft, level or offer.level
         if level is FULL and not self.full:
             return
-        if not self.op.differentiable or self.has(Trait.RANDOM) or self.has(Trait.PYTHON):
+        unknown = self.has(Trait.RANDOM) and not self.op.slopes
+        if not self.op.differentiable or unknown or self.has(Trait.PYTHON):
             return
         operands = tuple(
             x._replace(grad=source.differentiable and x.dtype.inexact and not x.is_number)
@@ -257,12 +258,15 @@ def mixed(s: Subject) -> Iterator[Offer]:
 
 def views(s: Subject) -> Iterator[Offer]:
     """Each 0-D operand as a view into the middle of a vector."""
-    bases = [s.plain_in(dtype) for dtype in s.op.dtypes] if s.full else [s.plain]
+    # A truth value is the same for most values, so only edges tell the element from a neighbour.
+    truth = any(result.dtype is dt.BOOL for result in s.expected(s.plain).results)
+    depth, usual = (Depth.CORE, {s.dtype, dt.COMPLEX64}) if truth else (Depth.FEW, {s.dtype})
+    bases = [s.plain_in(dtype) for dtype in s.op.dtypes if s.full or dtype in usual]
     bases += [draft for draft in s.valid if len(draft.zero_dim) > len(s.plain.zero_dim)][:1]
     for base in bases:
         for position in base.zero_dim:
-            first = all(x.dtype is s.dtype for x in base.operands if x.data)
-            offer = Offer(base.change(position, origin=Origin.VIEW), _when(first), Depth.FEW)
+            first = all(x.dtype in usual for x in base.operands if x.data)
+            offer = Offer(base.change(position, origin=Origin.VIEW), _when(first), depth)
             yield from s.with_gradient(offer, FULL)
     if s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1:
         for position in s.plain.zero_dim:
@@ -281,7 +285,8 @@ def twice(s: Subject) -> Iterator[Offer]:
 
 def _single_tensor(s: Subject, draft: Draft) -> Expectation | None:
     expected = s.expected(draft)
-    excluded = s.op.traits & (Trait.PYTHON | Trait.RANDOM | Trait.DATA_DEPENDENT)
+    unjudged = s.has(Trait.RANDOM) and not s.op.support
+    excluded = unjudged or s.op.traits & (Trait.PYTHON | Trait.DATA_DEPENDENT)
     return expected if expected.results and not expected.sequence and not excluded else None
 
 
@@ -289,6 +294,8 @@ def in_place(s: Subject) -> Iterator[Offer]:
     """The form that overwrites the first operand, which must refuse a result that does not fit."""
     expected = _single_tensor(s, s.plain)
     if not expected or not s.plain.operands or expected.results[0] != s.plain.operands[0][:2]:
+        return
+    if s.has(Trait.RANDOM):  # a method such as `normal_` reads no parameter from its tensor
         return
     drafts = [s.plain]
     if 0 in s.plain.zero_dim:
@@ -313,6 +320,15 @@ def write_through(s: Subject) -> Iterator[Offer]:
     for draft in s.valid if s.has(Trait.VIEW) else ():
         if _single_tensor(s, draft):
             yield Offer(draft._replace(form=Form.WRITE_THROUGH), STANDARD, Depth.FEW)
+
+
+def seeded(s: Subject) -> Iterator[Offer]:
+    """Draws of a 0-D result, which must be those that the same seed gives at rank 1."""
+    for draft in [*map(s.plain_in, s.op.dtypes), *s.valid] if s.op.support else ():
+        if (expected := _single_tensor(s, draft)) and not expected.results[0].shape:
+            first = all(x.dtype is s.dtype for x in draft.operands)
+            offer = Offer(draft._replace(form=Form.SEEDED), STANDARD)
+            yield from s.with_gradient(offer) if first else [offer]
 
 
 def boxed(s: Subject) -> Iterator[Offer]:
@@ -368,6 +384,7 @@ EAGER = (
     in_place,
     out,
     write_through,
+    seeded,
     boxed,
     one_result,
     one_gradient,

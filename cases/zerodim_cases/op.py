@@ -97,7 +97,7 @@ class Trait(Flag):
     VIEW = auto()  # it only rearranges elements, so its result can be a view
     PYTHON = auto()  # it returns Python numbers
     DATA_DEPENDENT = auto()  # the shape of its result depends on values: rules see each row
-    RANDOM = auto()  # no reference value: shape, dtype and `support` are judged
+    RANDOM = auto()  # no reference value: shape, dtype, `support` and `slopes` are judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +120,9 @@ class Op:
     split: Callable[..., Hashable] | None = None
     # For a random op: gets the query, the operands' columns and a result's; says what may occur.
     support: Callable[[Query, tuple[Array, ...], Array], Any] | None = None
+    # For a random op with gradients: gets the same, and gives for each operand the least and the
+    # greatest derivative that the result may have.
+    slopes: Callable[[Query, tuple[Array, ...], Array], Sequence[tuple[Any, Any]]] | None = None
     # For a user's op: its value, as a function of the operands and attributes.
     reference: Callable[..., Any] | None = None
 

@@ -67,6 +67,10 @@ class Form(StrEnum):
     IN_PLACE = "in_place"
     OUT = "out"
     WRITE_THROUGH = "write_through"  # a write to the result must reach the operand
+    SEEDED = "seeded"  # draws at rank 0, then from the same seed at rank 1, which must agree
+
+
+SEEDED_DRAWS = 4  # at each rank
 
 
 @dataclass(frozen=True)  # with slots, pickling takes several times as long
@@ -99,6 +103,8 @@ class Signature:
         """How many times the call is made. The results of all come as one sequence."""
         if self.form is Form.BOTH_ORDERS:
             return 2
+        if self.form is Form.SEEDED:
+            return 2 * SEEDED_DRAWS
         return 3 if any(x.origin is Origin.BATCH_OF_3 for x in self.operands) else 1
 
     @property

@@ -12,7 +12,7 @@ from zerodim_backends.spelling import literal
 from zerodim_cases.dtypes import DType, widen
 from zerodim_cases.expectation import Outcome
 from zerodim_cases.op import Op, Trait
-from zerodim_cases.signature import Form
+from zerodim_cases.signature import SEEDED_DRAWS, Form
 from zerodim_cases.verdicts import Container, Kind
 from zerodim_reports.records import Values
 
@@ -70,15 +70,29 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
             marks = verdict.values if position < len(results) else verdict.gradients
             if marks and not marks.ok.all():
                 lines += _value_check(name, want, observed[position].data, reader)
-    if verdict.kind is Kind.VALUE and Trait.RANDOM in op.traits:
-        impossible = literal(_numbers(Values(results[0].shape, results[0].dtype, observed[0].data)))
-        got = f"np.ravel({profile.reader.format(names[0])})"
-        lines.append(f"assert not np.array_equal({got}, {impossible}, True), 'no possible draw'")
+    if verdict.kind in (Kind.VALUE, Kind.GRAD_VALUE) and Trait.RANDOM in op.traits:
+        lines += _draw_checks(verdict, names, profile.reader)
     if verdict.kind is Kind.CONTAINER and seen.results[0].container == Container.SCALAR:
         lines.append("assert not np.isscalar(result), type(result)")
     if verdict.kind is Kind.ALIASING and "changed operand" in verdict.message:
         lines += _unchanged_checks(verdict, profile.reader)
     return lines
+
+
+def _draw_checks(verdict: Verdict, names: list[str], reader: str) -> list[str]:
+    """A random op has no expected value, so these name what must not be."""
+    seen, count = verdict.observation, len(verdict.expectation.results)
+    items, what = seen.results, "draw"
+    if verdict.kind is Kind.GRAD_VALUE:
+        items, names, what = seen.gradients, names[count:], "gradient"
+    numbers = [x for item in items for x in _numbers(Values(item.shape, item.dtype, item.data))]
+    listed = f"[{', '.join(names[: len(items)])}]"
+    got = f"got = [x for each in {listed} for x in np.ravel({reader.format('each')}).tolist()]"
+    paired = verdict.block.signature.form is Form.SEEDED and what == "draw"
+    if paired and repr(numbers[:SEEDED_DRAWS]) != repr(numbers[SEEDED_DRAWS:]):
+        halves = f"repr(got[:{SEEDED_DRAWS}]) == repr(got[{SEEDED_DRAWS}:])"
+        return [got, f"assert {halves}, f'rank 0, then rank 1: {{got}}'"]
+    return [got, f"assert not np.array_equal(got, {literal(numbers)}, True), 'no possible {what}'"]
 
 
 def _unchanged_checks(verdict: Verdict, reader: str) -> list[str]:

@@ -163,7 +163,7 @@ def _judge_results(op: Op, verdict: Verdict, profile: Profile) -> list[Verdict]:
         verdict.message = "the tensor holds more or less data than its shape and dtype declare"
         return [verdict.fail(Kind.MEMORY)]
     if Trait.RANDOM in op.traits:
-        return _by_marks(verdict, draws.possible(op, block, expectation, values), None)
+        return _by_marks(verdict, *draws.judge(op, block, expectation, values, gradients, profile))
 
     for exact in oracle.candidates(op, block, expectation, profile):
         on_values = judge_values(values, expectation, exact)

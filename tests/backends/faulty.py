@@ -1,6 +1,7 @@
 """NumPy with one fault each, in `exp` unless it says otherwise."""
 
 from zerodim_backends.numpy.adapter import NumPy
+from zerodim_cases.ops.sampling import SEEDED_DRAW
 
 
 def with_exp(body, op="exp"):
@@ -118,3 +119,19 @@ class BadSpelling(NumPy):
 
 class NotAnAdapter:
     pass
+
+
+IsRealIgnoresOffset = with_exp(
+    "return np.isreal(x if x.base is None else x.base.flat[0])", "isreal"
+)
+
+
+class CoarseDraws(NumPy):
+    """Each draw stays inside its support."""
+
+    calls = {"rand": f"faulty({NumPy.calls['rand']})"}  # noqa: RUF012
+    definitions = {"faulty": "faulty = lambda y: y if y.ndim else y.round(3, out=y)"}  # noqa: RUF012
+
+
+class CoarseWithoutPromise(CoarseDraws):
+    dialect = NumPy.dialect.but(SEEDED_DRAW("open", "Its scalar path has its own generator."))

@@ -49,3 +49,11 @@ class IgnoresUpstream(FaultyTanhBackward):
 class ZeroHalfGradient(FaultyTanhBackward):
     def kernel(self, upstream, y):
         return upstream * (1 - y * y).conj() * (y.dtype != torch.float16)
+
+
+class SteepDropout(Torch):
+    calls = {"dropout": "faulty(F.dropout({0}, {p}, {training}))"}  # noqa: RUF012
+    definitions = {  # noqa: RUF012
+        **Torch.definitions,
+        "faulty": "faulty = lambda y: y if y.ndim else y + (y - y.detach()).nan_to_num() / 64",
+    }

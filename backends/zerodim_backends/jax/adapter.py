@@ -46,6 +46,7 @@ class Jax(Adapter):
     dialect = Dialect(*_TABLES.stances, flushes=set(dt.INEXACT) - {dt.FLOAT16})
     array_type: type[Any] | tuple[type[Any], ...] = jax.Array
     tensor_source = "jnp.array({values}, dtype={dtype})"
+    seed_source = ""
     takes_device = True
 
     def __init__(self, setup: Setup) -> None:

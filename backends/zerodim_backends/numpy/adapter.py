@@ -32,6 +32,7 @@ class NumPy(Adapter):
     tensor_source = "np.array({values}, dtype={dtype})"
     view_source = "{0}[2, ...]"
     scratch_source = "np.full_like({0}, 113)"
+    seed_source = ""
 
     @property
     def version(self) -> str:

@@ -63,6 +63,7 @@ class Torch(Adapter):
     tensor_source = "torch.tensor({values}, dtype={dtype})"
     view_source = "{0}[2]"
     scratch_source = "torch.full_like({0}, 113)"
+    seed_source: str | None = "torch.default_generator.manual_seed(0)"
     takes_device = True
     judges_raw_gradients = True
 
@@ -72,6 +73,9 @@ class Torch(Adapter):
         if self._device:
             self.imports += f"\n\ntorch.set_default_device({setup.device!r})"
             self.refusals = (*self.refusals, *devices.REFUSALS)
+        if self._device and self._device.type != "cpu":
+            seedable = hasattr(getattr(torch, self._device.type, None), "manual_seed_all")
+            self.seed_source = "torch.manual_seed(0)" if seedable else None
         super().__init__(setup)
 
     @property

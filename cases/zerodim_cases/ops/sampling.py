@@ -1,4 +1,4 @@
-"""Random ops. Each `support` holds for every draw, so that no run fails by chance.
+"""Random ops. A draw lies outside its `support` less than once in 1e16, so no run fails by chance.
 
 Half-open ranges of floats count as closed, since a draw may round up to the end.
 """
@@ -6,7 +6,7 @@ Half-open ranges of floats count as closed, since a draw may round up to the end
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,8 @@ from zerodim_cases.dtypes import (
     Shape,
 )
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Input, Op, Trait, on
-from zerodim_cases.query import Query, require
+from zerodim_cases.query import Query, Unspecified, require
+from zerodim_cases.values import INF, NAN
 
 DRAW_DTYPE = Convention(
     "draw-dtype",
@@ -41,9 +42,18 @@ PARAMETER_SIZES = Convention(
     {"broadcast": "Yes: they broadcast.", "equal": "No: the call raises."},
 )
 
+SEEDED_DRAW = Convention(
+    "seeded-draw",
+    "Does one seed give the same draw for shape () as for shape (1,)?",
+    {"open": "Nothing is promised.", "same": "Yes: a draw depends on the number of elements only."},
+)
+
 Support = Callable[[Query, tuple[Array, ...], Array], Any]
 
+
 ORDINARY = Input(edges=(0,), special=False)
+_UNBOUNDED = Input(edges=(0, -0.0, NAN, INF, -INF), special=False)
+_DEVIATIONS = 8.5  # a normal draw lies further out once in 5e16
 _SELU_LIMIT = -1.7580993408473766  # what alpha dropout puts in the place of a dropped element
 
 
@@ -68,15 +78,31 @@ def _in_range(whole: bool) -> Support:
     return support
 
 
-def _finite(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
-    return np.isfinite(result.astype(float))
+def _near(y: Array, centre: Array | float, reach: Array | float) -> Any:
+    """Where the centre is not finite, only it is near."""
+    inside = (abs(y - centre) <= reach) & np.isfinite(centre)
+    return inside | (y == centre) | (np.isnan(y) & np.isnan(centre))
 
 
 def _normal(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
     mean, deviation = (aligned(column, result) for column in columns)
-    return np.where(
-        deviation == 0, result == mean.astype(result.dtype), _finite(q, columns, result)
-    )
+    dtype = DType(result.dtype.name)
+    rounding = np.where(deviation == 0, 0, 2 * dtype.eps * abs(mean))
+    centre = mean.astype(result.dtype).astype(float)
+    return _near(result.astype(float), centre, _DEVIATIONS * deviation + rounding)
+
+
+def _normal_slopes(q: Query, columns: tuple[Array, ...], result: Array) -> list[tuple[Any, Any]]:
+    """Those of mean + deviation * noise, or 0 where a draw counts as a constant."""
+    return [(0, 1), (-_DEVIATIONS, _DEVIATIONS)]
+
+
+def _flat(q: Query, columns: tuple[Array, ...], result: Array) -> list[tuple[Any, Any]]:
+    return [(0, 0)]
+
+
+def _only_class(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+    return _near(result.astype(float), np.where(np.isnan(columns[0]), NAN, 1), 0)
 
 
 def _coin(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
@@ -88,22 +114,36 @@ def _count(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
     return within(0, np.inf, True)(q, columns, result) & ((columns[0] > 0) | (result == 0))
 
 
-def _dropped(outcomes: Callable[[Array, float], tuple[Array | float, ...]]) -> Support:
-    def support(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
-        x, y, p = columns[0].astype(float), result.astype(float), q.attrs["p"]
+class _Dropout(NamedTuple):
+    """A kept element becomes scale * x + shift, and a dropped one a constant."""
+
+    terms: Callable[[float], tuple[float, float, float]]  # these three, for a probability p
+
+    def _outcomes(self, q: Query, x: Array, y: Array) -> tuple[Any, Any, float]:
+        """Whether the element can have been kept, whether dropped, and the scale."""
+        x, y, p = x.astype(float), y.astype(float), q.attrs["p"]
+        # Dropping may multiply by 0, which makes NaN of an operand that is not finite.
+        spoilt = np.isnan(y) & ~np.isfinite(x)
         if p == 0 or not q.attrs["training"]:
-            return y == x
+            return _near(y, x, 0), False, 1
         if p == 1:
-            return y == 0
-        slack = 4 * q.operands[0].dtype.eps * (1 + abs(x))
-        return np.any([abs(y - outcome) <= slack for outcome in outcomes(x, p)], axis=0)
+            return False, (y == 0) | spoilt, 0
+        scale, shift, constant = self.terms(p)
+        slack = 4 * q.operands[0].dtype.eps * (1 + abs(np.nan_to_num(x, posinf=0, neginf=0)))
+        return _near(y, scale * x + shift, slack), _near(y, constant, slack) | spoilt, scale
 
-    return support
+    def support(self, q: Query, columns: tuple[Array, ...], result: Array) -> Any:
+        kept, dropped, _ = self._outcomes(q, columns[0], result)
+        return kept | dropped
+
+    def slopes(self, q: Query, columns: tuple[Array, ...], result: Array) -> list[tuple[Any, Any]]:
+        kept, dropped, scale = self._outcomes(q, columns[0], result)
+        return [(np.where(dropped, 0, scale), np.where(kept, scale, 0))]
 
 
-def _alpha_outcomes(x: Array, p: float) -> tuple[Array | float, ...]:
+def _alpha_terms(p: float) -> tuple[float, float, float]:
     scale = ((1 - p) * (1 + p * _SELU_LIMIT**2)) ** -0.5
-    return scale * (x - p * _SELU_LIMIT), scale * (1 - p) * _SELU_LIMIT
+    return scale, -scale * p * _SELU_LIMIT, scale * (1 - p) * _SELU_LIMIT
 
 
 def _picked(q: Query, columns: tuple[Array, ...], result: Array) -> Any:
@@ -127,7 +167,14 @@ def _asked(default: Callable[[Query], DType]) -> Callable[[Query], DType]:
 
 
 def _drawn(outcome: DType) -> Callable[[Query], DType]:
-    return lambda q: outcome if q.side(DRAW_DTYPE) == "outcome" else promotion.promoted(q)
+    def rule(q: Query) -> DType:
+        if q.side(DRAW_DTYPE) != "outcome":
+            return promotion.promoted(q)
+        if not outcome.inexact and any(x.grad for x in q.operands):
+            raise Unspecified("a result that is not floating has no gradient")
+        return outcome
+
+    return rule
 
 
 random_op = partial(Op, family="random", inputs=(ORDINARY,), traits=Trait.RANDOM)
@@ -142,15 +189,22 @@ created = partial(
 like = partial(
     random_op, layouts=on((), dtype=Each(OMIT, FLOAT64)), dtype=_asked(promotion.promoted)
 )
-dropout = partial(
-    random_op,
-    layouts=(*on((), p=Each(OMIT, 0.0, 0.75, 1.0)), *on((), training=False)),
-    defaults={"p": 0.5, "training": True},
-)
+
+
+def dropout(name: str, rule: _Dropout) -> Op:
+    return random_op(
+        name,
+        layouts=(*on((), p=Each(OMIT, 0.0, 0.75, 1.0)), *on((), training=False)),
+        inputs=(_UNBOUNDED,),
+        defaults={"p": 0.5, "training": True},
+        support=rule.support,
+        slopes=rule.slopes,
+    )
+
 
 OPS = (
     created("rand", support=within(0, 1)),
-    created("randn", support=_finite, aliases=("standard_normal",)),
+    created("randn", support=within(-_DEVIATIONS, _DEVIATIONS), aliases=("standard_normal",)),
     created(
         "randint",
         layouts=(
@@ -167,7 +221,7 @@ OPS = (
     ),
     created("exponential", support=within(0, np.inf)),
     like("rand_like", support=within(0, 1)),
-    like("randn_like", support=_finite),
+    like("randn_like", support=within(-_DEVIATIONS, _DEVIATIONS)),
     like(
         "randint_like",
         layouts=(*on((), low=-2, high=5, dtype=Each(OMIT, INT64)), *on((), low=3, high=4)),
@@ -177,32 +231,40 @@ OPS = (
     random_op(
         "normal",
         layouts=(*on((), ()), *on((3,), ()), *on((), (3,))),
-        inputs=(ORDINARY._replace(number=True), Input((0.2, 4), (0,), special=False, number=True)),
+        inputs=(
+            _UNBOUNDED._replace(number=True),
+            Input((0.2, 4), (0,), special=False, number=True),
+        ),
         shape=_of_parameters,
         dtype=_drawn(FLOAT64),
         support=_normal,
+        slopes=_normal_slopes,
     ),
     random_op(
         "bernoulli",
         inputs=(Input((0, 1), (0, 1), special=False),),
         dtype=_drawn(BOOL),
         support=_coin,
+        slopes=_flat,
     ),
     random_op(
         "poisson",
         inputs=(Input((0, 20), (0,), special=False),),
         dtype=_drawn(INT64),
         support=_count,
+        slopes=_flat,
     ),
-    dropout("dropout", support=_dropped(lambda x, p: (0, x / (1 - p)))),
-    dropout("alpha_dropout", support=_dropped(_alpha_outcomes)),
+    dropout("dropout", _Dropout(lambda p: (1 / (1 - p), 0, 0))),
+    dropout("alpha_dropout", _Dropout(_alpha_terms)),
     # In a half type the noise can be infinite, which makes the result NaN.
     random_op(
         "gumbel_softmax",
         layouts=(*on((), axis=ONE_AXIS), *on((), axis=-1, hard=True), *on((), axis=-1, tau=0.5)),
+        inputs=(Input(edges=(0, NAN), special=False),),
         dtypes=(FLOAT32, FLOAT64),
         shape=shapes.along_axis,
-        support=within(1, 1),
+        support=_only_class,
+        slopes=_flat,
     ),
     random_op(
         "multinomial",
