@@ -1,6 +1,7 @@
 """Prints the program that ran a case as a script in the framework's own API."""
 
 import re
+from typing import Protocol, runtime_checkable
 
 from zerodim_backends.adapter import Adapter
 from zerodim_backends.feeding import fed_columns
@@ -10,6 +11,14 @@ from zerodim_backends.translation import runnable, sections, tensor_source, tran
 from zerodim_cases.block import Block
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Origin
+
+
+@runtime_checkable
+class Transcribes(Protocol):
+    """An adapter whose programs call a layer of zerodim's, which a script must do without."""
+
+    def transcript(self, program: str, may_run: bool) -> str:
+        """A script of the calls that `program` makes into the library under test."""
 
 
 def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
@@ -39,6 +48,8 @@ def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
             runner.rows(adapter.load(runnable(adapter, program)), lambda row: None)
         lines += _differentiation(adapter, runner)
     body = "\n".join([*once, "", *lines, *per_case])
+    if isinstance(adapter, Transcribes):
+        return adapter.transcript(body, may_run)
     vendors = [f"import {module}" for module in adapter.setup.imports]
     imports = "\n".join([*vendors, adapter.imports.strip()])
     return "\n\n".join([imports, *_used_definitions(adapter, body), body])

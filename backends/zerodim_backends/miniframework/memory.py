@@ -31,8 +31,11 @@ class Memory:
         self.guard = poison * (GUARD // len(poison))
         self.data = bytearray(self.guard + (content or poison * count) + self.guard)
 
+    def guarded(self) -> bool:
+        return self.data.startswith(self.guard) and self.data.endswith(self.guard)
+
     def check_guards(self, kernel: str) -> None:
-        if not (self.data.startswith(self.guard) and self.data.endswith(self.guard)):
+        if not self.guarded():
             size = len(self.data) - 2 * GUARD
             raise Defect(Kind.MEMORY, f"{kernel} wrote outside an allocation of {size} bytes")
 

@@ -12,16 +12,29 @@ from zerodim_backends.registry import DNNL_SETTING
 from zerodim_cases import dtypes as dt
 from zerodim_cases.errors import UsageError
 
+WHEEL = "onednn-cpu-gomp"
+
+
+class Constant(int):
+    """A number of dnnl_types.h, with the name by which a standalone script calls it."""
+
+    name: str
+
+    def __new__(cls, name: str, value: int) -> "Constant":
+        constant = super().__new__(cls, value)
+        constant.name = name
+        return constant
+
+
 # oneDNN has no boolean on the CPU, so a comparison writes bytes.
 DATA_TYPES = {
-    dt.FLOAT32: 3,
-    dt.FLOAT16: 1,
-    dt.BFLOAT16: 2,
-    dt.FLOAT64: 7,
-    dt.INT32: 4,
-    dt.INT8: 5,
-    dt.UINT8: 6,
-    dt.BOOL: 6,
+    dt.FLOAT32: Constant("dnnl_f32", 3),
+    dt.FLOAT16: Constant("dnnl_f16", 1),
+    dt.BFLOAT16: Constant("dnnl_bf16", 2),
+    dt.FLOAT64: Constant("dnnl_f64", 7),
+    dt.INT32: Constant("dnnl_s32", 4),
+    dt.INT8: Constant("dnnl_s8", 5),
+    **dict.fromkeys([dt.UINT8, dt.BOOL], Constant("dnnl_u8", 6)),
 }
 _STATUSES = {1: "out of memory", 2: "invalid arguments", 3: "unimplemented", 5: "runtime error"}
 _UNIMPLEMENTED, _CPU, _IN_ORDER, _QUERY_IMPLEMENTATION = 3, 1, 1, 8
@@ -54,10 +67,10 @@ def locate() -> str:
     """The library that the setting names, or else the one in Intel's wheel."""
     if path := os.environ.get(DNNL_SETTING):
         return path
-    for file in importlib.metadata.files("onednn-cpu-gomp") or ():
+    for file in importlib.metadata.files(WHEEL) or ():
         if file.name == "libdnnl.so.3":
             return str(file.locate())
-    raise UsageError(f"onednn-cpu-gomp holds no libdnnl.so.3. Set {DNNL_SETTING} to one.")
+    raise UsageError(f"{WHEEL} holds no libdnnl.so.3. Set {DNNL_SETTING} to one.")
 
 
 class Dnnl:
@@ -112,7 +125,7 @@ class Primitive:
         name = c_char_p()
         dnnl.call("primitive_desc_query", descriptor, _QUERY_IMPLEMENTATION, 0, byref(name))
         self.implementation = (name.value or b"").decode()
-        self._dnnl = dnnl
+        self._dnnl, self.descriptor, self.roles = dnnl, descriptor, arguments
         self._handle = dnnl.create("primitive_create", descriptor)
         self._memories = [
             dnnl.create("memory_create", each, dnnl.engine, None) for each in arguments.values()

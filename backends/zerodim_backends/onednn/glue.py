@@ -61,8 +61,8 @@ _REDUCTION_SLOPES: dict[str, Formula] = {
 class DnnlGlue(Glue):
     library: Primitives
 
-    def __init__(self) -> None:
-        super().__init__(Primitives(Dnnl(locate())))
+    def __init__(self, library: Primitives | None = None) -> None:
+        super().__init__(library or Primitives(Dnnl(locate())))
 
     def _wide(self, x: Tensor) -> Any:
         return self.cast(x.seen_as(x.shape), FLOAT32)

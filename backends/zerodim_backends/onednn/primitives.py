@@ -5,25 +5,38 @@ from ctypes import c_float, c_void_p
 from functools import partial
 from typing import Any
 
-from zerodim_backends.onednn.binding import Dnnl
+from zerodim_backends.onednn.binding import Constant, Dnnl
 
-# The numbers of dnnl_types.h.
-SRC, SRC_1, DST, WEIGHTS = 1, 2, 17, 33
-DIFF_SRC, DIFF_DST, DIFF_WEIGHTS, MULTIPLE_SRC = 129, 145, 161, 1024
-_FORWARD_TRAINING = 64
+
+def _roles(**numbers: int) -> list[Constant]:
+    return [Constant(f"DNNL_ARG_{name}", number) for name, number in numbers.items()]
+
+
+def _algorithms(family: str, first: int, names: str) -> dict[str, Constant]:
+    """Consecutive algorithms. In `ours:theirs`, the second is the name in dnnl_types.h."""
+    return {
+        name.partition(":")[0]: Constant(f"dnnl_{family}_{name.rpartition(':')[2]}", number)
+        for number, name in enumerate(names.split(), first)
+    }
+
+
+SRC, SRC_1, DST, WEIGHTS = _roles(SRC=1, SRC_1=2, DST=17, WEIGHTS=33)
+DIFF_SRC, DIFF_DST, DIFF_WEIGHTS = _roles(DIFF_SRC=129, DIFF_DST=145, DIFF_WEIGHTS=161)
+MULTIPLE_SRC = 1024
+_FORWARD_TRAINING = Constant("dnnl_forward_training", 64)
 _ELTWISE_ALGORITHMS = (
     "relu tanh elu square abs sqrt linear soft_relu hardsigmoid logistic exp gelu_tanh swish log"
     " clip clip_v2 pow gelu_erf round mish hardswish"
 )
 _BINARY_KERNELS = (
-    "add multiply maximum minimum divide subtract"
-    " greater_equal greater less_equal less equal not_equal"
+    "add multiply:mul maximum:max minimum:min divide:div subtract:sub"
+    " greater_equal:ge greater:gt less_equal:le less:lt equal:eq not_equal:ne"
 )
-_ELTWISE = {name: k for k, name in enumerate(_ELTWISE_ALGORITHMS.split(), 0x20)}
-_BINARY = {name: k for k, name in enumerate(_BINARY_KERNELS.split(), 0x1FFF0)}
-_REDUCTION = {"max": 0x2FFF2, "min": 0x2FFF3, "sum": 0x2FFF4, "prod": 0x2FFF5, "mean": 0x2FFF6}
-_NORM_LP_SUM = 0x2FFF8
-_SOFTMAX = {"softmax": 0x30000, "log_softmax": 0x30001}
+_ELTWISE = _algorithms("eltwise", 0x20, _ELTWISE_ALGORITHMS)
+_BINARY = _algorithms("binary", 0x1FFF0, _BINARY_KERNELS)
+_REDUCTION = _algorithms("reduction", 0x2FFF2, "max min sum prod:mul mean")
+_NORM_LP_SUM = Constant("dnnl_reduction_norm_lp_sum", 0x2FFF8)
+_SOFTMAX = _algorithms("softmax", 0x30000, "softmax:accurate log_softmax:log")
 
 
 def _softplus(beta: float, threshold: float) -> tuple[str, float, float]:
