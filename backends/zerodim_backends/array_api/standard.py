@@ -33,7 +33,7 @@ _BY_KINDS = {
     " unique_inverse unique_values asarray astype zeros ones full empty zeros_like ones_like"
     " full_like empty_like tril triu meshgrid broadcast_arrays broadcast_to concat expand_dims"
     " flip moveaxis permute_dims repeat reshape roll squeeze stack tile unstack take"
-    " take_along_axis matrix_transpose linalg.diagonal",
+    " take_along_axis matrix_transpose linalg.diagonal broadcast_shapes",
 }
 _FUNCTIONS = {name: kinds for kinds, names in _BY_KINDS.items() for name in names.split()}
 _PROTOCOL_KINDS = {
@@ -63,6 +63,7 @@ CALLS: dict[str, Spelling] = {
     "repeat": "xp.repeat({0}, {repeats}, {kw})",
     "meshgrid": "xp.meshgrid({args}, {kw})",
     "broadcast_arrays": "xp.broadcast_arrays({args})",
+    "broadcast_shapes": "xp.broadcast_shapes({0}.shape, {1}.shape)",
     "vector_norm": "xp.linalg.vector_norm({0}, ord={p}, {kw})",
     "tril": "xp.tril({0})",
     "triu": "xp.triu({0})",

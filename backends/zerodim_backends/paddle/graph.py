@@ -23,7 +23,8 @@ class Graph:
         self.program, self.scope = paddle.static.Program(), paddle.static.Scope()
         self.executor = paddle.static.Executor(paddle.CPUPlace())
         self.chosen, self.gradients, inputs = [], [], list(operands)
-        with paddle.static.program_guard(self.program, paddle.static.Program()):
+        startup = paddle.static.Program()
+        with paddle.static.program_guard(self.program, startup):
             for k, x in enumerate(operands):
                 if isinstance(x, np.ndarray):
                     declared = x.shape if shape is None else shape
@@ -38,6 +39,8 @@ class Graph:
                 ]
                 sources = [inputs[k] for k in wrt]
                 self.gradients = paddle.static.gradients(self.chosen, sources, upstream)
+        if startup.global_block().ops:
+            self.executor.run(startup, scope=self.scope)
 
     def run(self, operands, upstream=()):
         """The result and the gradients."""

@@ -65,8 +65,7 @@ class _Reusing:
 
 class Static(Paddle):
     imports = f"import numpy as np\n{Paddle.imports}\n\npaddle.enable_static()"
-    # The adapter runs no startup program, in which a parameter would be initialised.
-    calls = {**Paddle.calls, "data": _declaration, "create_parameter": None}  # noqa: RUF012
+    calls = {**Paddle.calls, "data": _declaration}  # noqa: RUF012
     definitions = {**Paddle.definitions, **graph.DEFINITIONS}  # noqa: RUF012
     refusals = (
         *Paddle.refusals,
