@@ -166,8 +166,22 @@ class Compile(Torch):
         exec(source, scope)
         if source in self._together:
             scope["call"] = self._together[source]
+        elif "call" in scope:
+            scope["call"] = functools.partial(self._alone, scope["call"])
         run: Callable[..., Any] = scope["run"]
         return run
+
+    def _alone(self, compiled: Any, *arguments: Any) -> Any:
+        """Dynamo rewords the error of a call that eager torch has no kernel or overload for."""
+        try:
+            return compiled(*arguments)
+        except Exception:
+            try:
+                compiled.__wrapped__(*arguments)
+            except Exception as error:
+                if self.is_refusal(f"{type(error).__name__}: {error}"):
+                    raise
+            raise
 
     def prepare(self, op: Op, blocks: Sequence[Block]) -> None:
         """Compiles all that it can in one graph. What is left is compiled alone when it runs,

@@ -22,7 +22,6 @@ from zerodim_cases.verdicts import Kind
 
 _TICK = 0.05
 _STARTUP_SECONDS = 120
-_PREPARING_FACTOR = 120  # compiling an op's signatures together may take this many time-outs
 _TAIL_BYTES = 2048
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
 MEMORY_SETTING = "ZERODIM_MEMORY_MB"
@@ -124,12 +123,14 @@ class Child:
         with contextlib.suppress(OSError):  # a dead worker shows when its answer is awaited
             self._worker[0].send(request)
 
-    def receive(self, seconds: float) -> Any:
-        """The worker's next answer. Raises Death if one row takes longer than `seconds`."""
+    def receive(self, seconds: float, preparing: float = 0) -> Any:
+        """The worker's next answer. Raises Death if a row, or preparing, takes too long."""
         assert self._worker is not None
-        return self._wait(*self._worker, seconds)
+        return self._wait(*self._worker, seconds, preparing)
 
-    def _wait(self, channel: Connection, process: psutil.Process, seconds: float) -> Any:
+    def _wait(
+        self, channel: Connection, process: psutil.Process, seconds: float, preparing: float = 0
+    ) -> Any:
         clock: _Clock | None = None
         checked = time.monotonic()
         while True:
@@ -147,7 +148,7 @@ class Child:
                     raise self._crashed()
                 if clock is None or clock.row != row:
                     clock = _Clock(process, row)
-                limit = seconds * (_PREPARING_FACTOR if row == server.PREPARING else 1)
+                limit = max(seconds, preparing) if row == server.PREPARING else seconds
                 if clock.read() > limit:
                     raise self._died(Kind.TIMEOUT, f"no answer within {limit:g} s")
                 if process.memory_info().rss > self._memory_limit:

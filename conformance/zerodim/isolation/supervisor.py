@@ -18,6 +18,8 @@ from zerodim_cases.verdicts import Kind
 _PER_SIGNATURE, _PER_OP, _WARY, _GIVE_UP = 6, 24, 72, 96
 # Losses are counted, not clocked, so that verdicts do not depend on how busy the machine is.
 _CRASH_COST = 0.005
+_LONGEST_UNIT = 6  # in plain time-outs, or a slow backend would be waited for for hours
+_PREPARING = 120  # compiling an op's signatures together may take this many plain time-outs
 
 
 class _Job(NamedTuple):
@@ -52,9 +54,11 @@ class Supervisor:
 
     @property
     def _limit(self) -> float:
-        """Once an op has been seen to hang, its other cases are not waited for as long."""
-        limit = self._timeout * self.profile.slowness
-        return max(limit / 10, min(limit, 0.25)) if self._hung else limit
+        """Once an op has been seen to hang, its other cases are not waited for as long, unless
+        the backend compiles: that would be taken for a hang too."""
+        if self._hung and self.profile.slowness == 1:
+            return max(self._timeout / 10, min(self._timeout, 0.25))
+        return self._timeout * self.profile.slowness
 
     def script(self, op: Op, case: Block, may_run: bool) -> str:
         if not self._child.running:
@@ -79,6 +83,7 @@ class Supervisor:
                 break
             if death.row == server.PREPARING and together:
                 together = False
+                self._count_loss(op.name, death.kind, _PREPARING * self._timeout)
                 continue
             job = queue.popleft()
             at = min(max(death.row, 0), len(job.rows) - 1)
@@ -89,7 +94,7 @@ class Supervisor:
             else:
                 found[job.block].append(Observation(case.rows, Problem(death.kind, str(death))))
                 self._hung |= death.kind is Kind.TIMEOUT
-            self._count_loss(blocks[job.block], death.kind, limit)
+            self._count_loss(blocks[job.block].signature.id, death.kind, limit)
             if rest:
                 queue.appendleft(_Job(job.block, rest))
         return [sorted(each, key=lambda observation: observation.rows[0]) for each in found]
@@ -113,7 +118,7 @@ class Supervisor:
         self._child.send(server.Observe(op.name, parts, together))
         try:
             while queue:
-                observations = self._child.receive(self._limit)
+                observations = self._child.receive(self._limit, _PREPARING * self._timeout)
                 index, rows = queue.popleft()
                 if len(rows) != len(blocks[index]):
                     observations = [
@@ -145,9 +150,10 @@ class Supervisor:
             return
         found[case.block].append(Observation(case.rows, problem))
 
-    def _count_loss(self, block: Block, kind: Kind, limit: float) -> None:
-        lost = _CRASH_COST if kind is Kind.CRASH else limit / self._timeout / self.profile.slowness
-        self._lost[block.signature.id] += lost
+    def _count_loss(self, place: str, kind: Kind, limit: float) -> None:
+        unit = self._timeout * min(self.profile.slowness, _LONGEST_UNIT)
+        lost = _CRASH_COST if kind is Kind.CRASH else limit / unit
+        self._lost[place] += lost
         self._lost_in_all += lost
         self._last_loss = kind
 
