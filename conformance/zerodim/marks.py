@@ -149,7 +149,4 @@ def _compare_gradient(
     """`dtype` limits the precision, and `narrowest` the range."""
     comparison = compare(got, estimates, dtype, budget)
     singular = ~np.isfinite(estimates["high"] + estimates["kink"])
-    # The terms of the gradient, whose size shows in its conditioning, may overflow on the way.
-    terms = np.abs(estimates["high"]) + estimates["spread"] / dtype.eps
-    overflowed = (terms > narrowest.max) & ~np.isfinite(widen(got))
-    return comparison._replace(ok=comparison.ok | singular | overflowed)
+    return comparison._replace(ok=comparison.ok | singular)
