@@ -18,12 +18,12 @@ Lane flatten(Tensors tensors) {
 }
 
 struct Weighted {
-  Real total = 0, cancelled = 0;
+  Real total = 0, cancelled = 0, terms = 0;
 };
 
 // The derivative of <upstream, results> along the tangents that the operands had.
 Weighted weigh(const Probe& probe, const Tensors& results) {
-  Real total = 0, size = 0;
+  Real total = 0, size = 0, terms = 0;
   for (size_t k = 0; k < results.size(); ++k)
     for (size_t i = 0; i < std::min(probe.seeds.at(k).size(), results[k].data.size()); ++i) {
       const Complex tangent = results[k].data[i].tangent;
@@ -31,8 +31,9 @@ Weighted weigh(const Probe& probe, const Tensors& results) {
                         tangent.imag() * probe.seeds[k][i].imag();
       total += term;
       size += std::fabs(term);
+      if (probe.seeds[k][i] != 0.0) terms += std::max(std::fabs(term), std::fabs(tangent.real()));
     }
-  return {total, size - std::fabs(total)};
+  return {total, size - std::fabs(total), terms};
 }
 
 template <class F>
@@ -52,8 +53,10 @@ void add_cancellation(const Probe& probe, Call& call, Estimates& tangents) {
         return k == operand && i == element ? Complex(probe.seeds[k][i]) : 0;
       });
       const Lane terms = flatten(run(probe, call));
-      for (size_t i = 0; i < std::min(terms.size(), sizes.size()); ++i)
+      for (size_t i = 0; i < std::min(terms.size(), sizes.size()); ++i) {
         sizes[i] += std::abs(terms[i].tangent);
+        tangents[i].terms += std::abs(terms[i].tangent) / std::min(std::abs(probe.seeds[operand][element]), 1.0);
+      }
     }
   if (probe.twice) {  // the two uses of the operand are terms too
     set_tangents(probe, call, [&](size_t k, size_t i) { return Complex(probe.seeds[k][i]); });
@@ -94,6 +97,7 @@ Estimates differentiate(const Probe& probe, Call& call, Real side, Tensors& resu
         call.operands[operand].data[i].tangent = 0;
         // The upstream gradient is an operand too: terms that cancel are its conditioning.
         found.push_back({side * Complex(re.total, im.total), probe.eps * (re.cancelled + im.cancelled)});
+        found.back().terms = std::max(re.terms, im.terms);
       }
   }
   return found;

@@ -10,6 +10,7 @@ struct Estimate {
   Num centre;
   Real spread = 0;  // how far it moves when each input in turn is scaled by 1 - eps, summed
   Real kink = 0;    // half the distance between the two one-sided derivatives
+  Real terms = 0;   // of a derivative: the summed sizes of its terms, each with or without its seed
   bool widened = false;  // whether `spread` has the share of the input now being scaled
 };
 using Estimates = std::vector<Estimate>;

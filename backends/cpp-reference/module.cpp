@@ -58,17 +58,17 @@ Attr attr_of(nb::handle value) {
 // The layout of `ESTIMATE` in kernels.py.
 struct Record {
   std::complex<double> high, low;
-  double spread, kink;
+  double spread, kink, terms;
   int64_t whole;
 };
 
 void record(const Estimates& estimates, std::vector<Record>& records) {
-  for (const auto& [x, spread, kink, widened] : estimates) {
+  for (const auto& [x, spread, kink, terms, widened] : estimates) {
     const std::complex<double> high(x.value);
     const bool finite = std::isfinite(high.real()) && std::isfinite(high.imag());
     const Int whole = x.is_integer() ? x.whole : std::fabs(x.re()) < 0x1p126L ? Int(x.re()) : 0;
     records.push_back({high, std::complex<double>(finite ? x.value - Complex(high) : 0),
-                       double(spread), double(kink), int64_t(whole)});
+                       double(spread), double(kink), double(terms), int64_t(whole)});
   }
 }
 

@@ -148,5 +148,8 @@ def _compare_gradient(
 ) -> Comparison:
     """`dtype` limits the precision, and `narrowest` the range."""
     comparison = compare(got, estimates, dtype, budget)
+    if comparison.ok.all():
+        return comparison
     singular = ~np.isfinite(estimates["high"] + estimates["kink"])
-    return comparison._replace(ok=comparison.ok | singular)
+    overflowed = (estimates["terms"] > narrowest.max) & ~np.isfinite(widen(got))
+    return comparison._replace(ok=comparison.ok | singular | overflowed)

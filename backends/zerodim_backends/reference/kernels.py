@@ -12,7 +12,10 @@ from zerodim_cases.signature import Operand
 
 # An exact number is `high + low`, or the low 64 bits `whole` if it is an integer.
 ESTIMATE = np.dtype(
-    [("high", "c16"), ("low", "c16"), ("spread", "f8"), ("kink", "f8"), ("whole", "i8")]
+    {
+        "names": ["high", "low", "spread", "kink", "terms", "whole"],
+        "formats": ["c16", "c16", "f8", "f8", "f8", "i8"],
+    }
 )
 OPS = frozenset(_native.ops())
 SEQUENCES = frozenset(_native.sequences())  # the ops that return a sequence of tensors
