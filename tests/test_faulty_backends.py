@@ -137,3 +137,8 @@ def test_a_missing_method_and_an_import_error_are_named(zerodim, tmp_path):
 def test_an_ignored_offset_shows_in_a_truth_value(zerodim, broken):
     run = zerodim("run", "--backend", broken("IsRealIgnoresOffset"), "--op", "isreal")
     assert run.kinds == {("isreal", "value", True)}
+
+
+def test_a_wider_scalar_that_does_not_promote_is_caught(zerodim, broken):
+    run = zerodim("run", "--backend", broken("NarrowsScalars"), "--op", "kron")
+    assert {kind for _, kind, _ in run.kinds} == {"dtype"}

@@ -17,6 +17,7 @@ from zerodim_cases.op import Op, Trait
 from zerodim_cases.query import Invalid, Query, Unspecified, require
 from zerodim_cases.signature import Form, Operand
 from zerodim_cases.verdicts import Container
+from zerodim_cases.widths import unify
 
 
 class Spec(NamedTuple):
@@ -51,6 +52,7 @@ def expect(op: Op, block: Block, dialect: Dialect = DEFAULT_DIALECT) -> Expectat
     signature = block.signature
     q = op.query(signature, block.rows.columns, dialect)
     try:
+        unify(op, q)
         shape = op.shape(q)
         dtype = op.dtype(q)
         shapes = shape if isinstance(shape, list) else [shape]

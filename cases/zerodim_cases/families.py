@@ -256,6 +256,21 @@ def mixed(s: Subject) -> Iterator[Offer]:
                 yield Offer(draft._replace(form=Form.BOTH_ORDERS), _when(standard))
 
 
+def widths(s: Subject) -> Iterator[Offer]:
+    """A 0-D float64 in each position among float32 operands, for an op that need not promote."""
+    if s.has(Trait.PROMOTES) or s.dtype is not dt.FLOAT32 or dt.FLOAT64 not in s.op.dtypes:
+        return
+    spread = s.plain.zero_dim if s.has(Trait.BROADCASTS) else []
+    drafts = [d for d in [*s.valid, *map(s.plain.beside_vectors, spread)] if len(d.data) > 1]
+    chosen: dict[int, Draft] = {}
+    # Beside a higher rank where the op allows it, since only there does the rank decide.
+    for draft in sorted(drafts, key=lambda d: not any(d.operands[k].shape for k in d.data)):
+        for position in (k for k in draft.data if k in draft.zero_dim):
+            chosen.setdefault(position, draft)
+    for position, draft in chosen.items():
+        yield Offer(draft.change(position, dtype=dt.FLOAT64), STANDARD, Depth.FEW)
+
+
 def views(s: Subject) -> Iterator[Offer]:
     """Each 0-D operand as a view into the middle of a vector."""
     # A truth value is the same for most values, so only edges tell the element from a neighbour.
@@ -379,6 +394,7 @@ EAGER = (
     numbers,
     operators,
     mixed,
+    widths,
     views,
     twice,
     in_place,

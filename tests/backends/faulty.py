@@ -135,3 +135,7 @@ class CoarseDraws(NumPy):
 
 class CoarseWithoutPromise(CoarseDraws):
     dialect = NumPy.dialect.but(SEEDED_DRAW("open", "Its scalar path has its own generator."))
+
+
+class NarrowsScalars(NumPy):
+    calls = {"kron": "np.kron({0}, {1}).astype({0}.dtype)"}  # noqa: RUF012
