@@ -83,7 +83,7 @@ def _graph(s: Subject) -> Offers:
         draft = s.plain.beside_vectors(position).change(position, origin=Origin.CONSTANT)
         yield "constants", Offer(draft, STANDARD, Depth.ONE)
     for position in s.plain.zero_dim:
-        if s.plain.operands[position].dtype.kind not in "bc":
+        if s.plain.operands[position].dtype.kind != "c":
             # Ordinary values only, or a fault of the reduction would be filed under every op.
             reduced = s.plain.change(position, origin=Origin.REDUCED)
             yield "chains", Offer(reduced, STANDARD, Depth.FEW)

@@ -41,6 +41,7 @@ class Query:
         self.attrs = attrs
         self.stances: list[Stance] = []
         self.waived = ""
+        self.limits: tuple[float, ...] = ()
         self.read_tensors = False  # whether a rule looked at the values of a tensor
         self.compute: DType | None = None  # the dtype that the operands are converted to
 
@@ -59,6 +60,10 @@ class Query:
         stance = self._dialect.stance(convention, *self._key)
         self.stances.append(stance)
         return stance.side
+
+    def allow_limits(self, *limits: float) -> None:
+        """States that where the result is NaN or one of these limits, each of them is right."""
+        self.limits = limits
 
     def waive(self, reason: str) -> None:
         """States that values are not judged. Shape, dtype and survival still are."""

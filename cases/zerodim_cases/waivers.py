@@ -1,28 +1,38 @@
-"""Fields for the record of an op whose definition leaves the value open at some inputs."""
+"""Fields for the record of an op whose formula meets inf - inf or 0 * inf at some inputs."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from zerodim_cases import shapes
 from zerodim_cases.dtypes import Array, Shape
 from zerodim_cases.query import Query
 
-
-def open_where(test: Callable[[Array], Any], reason: str) -> dict[str, Any]:
-    """For an elementwise op of one operand: values are not judged where `test` holds."""
-
-    def is_open(x: Array) -> bool:
-        return bool(test(x).any())
-
-    def shape(q: Query) -> Shape:
-        if is_open(q.value(0)):
-            q.waive(reason)
-        return q.shape
-
-    return {"shape": shape, "split": is_open}
+Limits = tuple[float, ...]
 
 
-_INDETERMINATE = "at an infinity the formula gives NaN, and the limit is a number"
-OPEN_AT_INFINITIES = open_where(np.isinf, _INDETERMINATE)
-OPEN_AT_MINUS_INFINITY = open_where(lambda x: x == -np.inf, _INDETERMINATE)
+def nan_or(
+    limits: Callable[..., Limits], shape: Callable[[Query], Shape] = shapes.broadcast
+) -> dict[str, Any]:
+    """Both the formula's NaN and the limit are right. `limits` gets the operands of a row."""
+
+    def rule(q: Query) -> Shape:
+        q.allow_limits(*limits(*map(q.value, range(len(q.operands)))))
+        return shape(q)
+
+    return {"shape": rule, "split": limits}
+
+
+def limit_at(where: Any, limit: Any) -> Limits:
+    """The distinct values of `limit` at the elements for which `where` holds."""
+    where, limit = np.broadcast_arrays(where, limit)
+    return tuple(sorted({float(each) for each in limit[where]}))
+
+
+def sign_at_infinities(x: Array) -> Limits:
+    return limit_at(np.isinf(x), np.sign(x))
+
+
+VANISHES_AT_INFINITIES = nan_or(lambda x: limit_at(np.isinf(x), 0))
+VANISHES_AT_MINUS_INFINITY = nan_or(lambda x: limit_at(x == -np.inf, 0))

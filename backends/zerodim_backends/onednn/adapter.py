@@ -17,7 +17,7 @@ _APPROXIMATIONS = Allowance(
     "benchdnn, oneDNN's own test (tests/benchdnn/eltwise/eltwise.cpp), accepts an error of 4e-6,"
     " or 4e-5 for 'complex algorithms', and takes it as absolute where the formula cancels.",
     ulps=32,
-    floor=64,
+    floor=32,
     computed_in=FLOAT32,
 )
 

@@ -11,7 +11,13 @@ from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOATS, ORDERED, REALS, Array, Shape
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Op, on
 from zerodim_cases.query import Query, require
-from zerodim_cases.waivers import OPEN_AT_INFINITIES, OPEN_AT_MINUS_INFINITY
+from zerodim_cases.waivers import (
+    VANISHES_AT_MINUS_INFINITY,
+    Limits,
+    limit_at,
+    nan_or,
+    sign_at_infinities,
+)
 
 SOFTPLUS_THRESHOLD = Convention(
     "softplus-threshold",
@@ -50,20 +56,9 @@ def _gelu_terms(attrs: dict[str, Any], x: Array) -> Array:
     return np.asarray(np.minimum(abs(x), 8))
 
 
-def _gelu_gradient_terms(attrs: dict[str, Any], x: Array) -> Array:
-    """In the tanh form, 1 - tanh(u)^2 cancels and is then multiplied by x u' / 2."""
-    size = _gelu_terms(attrs, x) * (attrs["approximate"] == "tanh")
-    return np.asarray(np.maximum(1, 0.4 * size * (1 + 0.135 * size**2)))
-
-
-def _infinite_beside_others(x: Array) -> bool:
-    return x.size > 1 and bool((x == np.inf).any())
-
-
-def _log_softmax_shape(q: Query) -> Shape:
-    if _infinite_beside_others(q.value(0)):
-        q.waive("beside +inf, the other elements are -inf in the limit and NaN by the formula")
-    return shapes.along_axis(q)
+def _beside_infinity(x: Array) -> Limits:
+    """Beside +inf, the other elements tend to -inf."""
+    return limit_at((x == np.inf).any() & (x < np.inf), -np.inf)
 
 
 def _prelu_shape(q: Query) -> Shape:
@@ -91,7 +86,7 @@ OPS = (
         edges=(-5, 3),
         layouts=on((), approximate=Each(OMIT, "tanh")),
         defaults={"approximate": "none"},
-        accuracy=Accuracy(cancels=_gelu_terms, gradient_cancels=_gelu_gradient_terms),
+        accuracy=Accuracy(cancels=_gelu_terms, gradient_cancels=1),
     ),
     Op(
         "prelu",
@@ -103,9 +98,8 @@ OPS = (
     normalizer("softmax", accuracy=Accuracy(gradient_cancels=1)),
     normalizer(
         "log_softmax",
-        shape=_log_softmax_shape,
-        split=_infinite_beside_others,
         accuracy=Accuracy(cancels=1, gradient_cancels=1),
+        **nan_or(_beside_infinity, shapes.along_axis),
     ),
     normalizer("softmin", accuracy=SATURATES),
     tuned("elu", {"alpha": 1.0}, {"alpha": 0.5}, edges=(-0.001,), accuracy=SATURATES),
@@ -129,7 +123,7 @@ OPS = (
         edges=(-3, 3, -1.5),
         accuracy=Accuracy(textbook=True),
         aliases=("hard_swish",),
-        **OPEN_AT_MINUS_INFINITY,
+        **VANISHES_AT_MINUS_INFINITY,
     ),
     tuned(
         "hardshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2), accuracy=CHOOSES
@@ -152,26 +146,26 @@ OPS = (
         shape=_softplus_shape,
     ),
     unary("log_sigmoid", edges=(17, -17), aliases=("logsigmoid", "log_expit")),
-    unary("softsign", accuracy=SATURATES, aliases=("soft_sign",), **OPEN_AT_INFINITIES),
+    unary("softsign", accuracy=SATURATES, aliases=("soft_sign",), **nan_or(sign_at_infinities)),
     unary(
         "silu",
         edges=(9.5, -17),
         accuracy=Accuracy(gradient_cancels=_gate_terms),
         aliases=("swish",),
-        **OPEN_AT_MINUS_INFINITY,
+        **VANISHES_AT_MINUS_INFINITY,
     ),
     unary(
         "mish",
         edges=(9.5, -17),
         accuracy=Accuracy(gradient_cancels=_gate_terms),
-        **OPEN_AT_MINUS_INFINITY,
+        **VANISHES_AT_MINUS_INFINITY,
     ),
     tuned(
         "squareplus",
         {"b": 4.0},
         {"b": 0.5},
         accuracy=Accuracy(cancels=_size, gradient_cancels=1, textbook=True),
-        **OPEN_AT_MINUS_INFINITY,
+        **VANISHES_AT_MINUS_INFINITY,
     ),
     Op(
         "glu",

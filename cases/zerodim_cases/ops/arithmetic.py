@@ -11,18 +11,24 @@ from zerodim_cases.query import Query, Unspecified
 binary = partial(templates.binary, "arithmetic")
 
 
+def zero_to_the_zero(base: Array, exponent: Array) -> bool:
+    """C99 and the array API let a complex power be exp(y log x), which is NaN here, and not 1."""
+    return bool(((base == 0) & (exponent == 0)).any())
+
+
 def _open_powers(base: Array, exponent: Array) -> tuple[bool, bool]:
-    """Whether an integer exponent is negative, and whether the base is zero."""
-    return exponent.dtype.kind == "i" and bool((exponent < 0).any()), not base.all()
+    """Whether an integer exponent is negative, and whether both operands are zero."""
+    negative = exponent.dtype.kind == "i" and bool((exponent < 0).any())
+    return negative, zero_to_the_zero(base, exponent)
 
 
 def _power_dtype(q: Query) -> DType:
     dtype = promotion.promoted(q)
-    negative_exponent, zero_base = _open_powers(q.value(0), q.value(1))
+    negative_exponent, both_zero = _open_powers(q.value(0), q.value(1))
     if not dtype.inexact and negative_exponent:
         raise Unspecified("an integer to a negative power has no integer value")
-    if dtype.kind == "c" and zero_base:
-        q.waive("C99 lets a complex power be exp(y log x), which is singular at a base of 0")
+    if dtype.kind == "c" and both_zero:
+        q.allow_limits(1)
     return dtype
 
 

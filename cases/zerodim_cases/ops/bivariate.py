@@ -22,6 +22,7 @@ from zerodim_cases.dtypes import (
     cast,
 )
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
+from zerodim_cases.ops.arithmetic import zero_to_the_zero
 from zerodim_cases.query import Query, Unspecified
 
 INTEGER_STEP = Convention(
@@ -100,14 +101,10 @@ def _integer_or_floating(convention: Convention, q: Query) -> DType:
     return dtype if dtype.inexact or q.side(convention) == "integer" else _floating(q)
 
 
-def _zero_base(base: Array, exponent: Array) -> bool:
-    return not base.all()
-
-
 def _float_power_dtype(q: Query) -> DType:
     dtype = promotion.floating(q)
-    if dtype.kind == "c" and _zero_base(q.value(0), q.value(1)):
-        q.waive("C99 lets a complex power be exp(y log x), which is singular at a base of 0")
+    if dtype.kind == "c" and zero_to_the_zero(q.value(0), q.value(1)):
+        q.allow_limits(1)
     if q.side(FLOAT_POWER_WIDTH) == "double":
         q.compute = dtype = COMPLEX128 if dtype.kind == "c" else FLOAT64
     return dtype
@@ -162,7 +159,7 @@ OPS = (
         inputs=(Input((0.1, 4), (-2.5,), number=True), Input(edges=(0.5, 2, -2), number=True)),
         dtypes=NUMBERS,
         dtype=_float_power_dtype,
-        split=_zero_base,
+        split=zero_to_the_zero,
         accuracy=LIBM,
     ),
     from_parts("complex", dtype=_complex_dtype, accuracy=EXACT),

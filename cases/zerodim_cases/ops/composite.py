@@ -1,38 +1,11 @@
 """Rules shared by ops that are defined by a formula over other ops, such as losses and norms."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from zerodim_cases.accuracy import Accuracy
-from zerodim_cases.dtypes import Array, Shape
-from zerodim_cases.op import Op
-from zerodim_cases.query import Query
-
-
-def _infinite(*operands: Array) -> bool:
-    return any(np.isinf(operand).any() for operand in operands)
-
-
-def composite(
-    name: str,
-    family: str,
-    shape: Callable[[Query], Shape],
-    split: Callable[..., bool] = _infinite,
-    **fields: Any,
-) -> Op:
-    """An op whose definition can be arranged in ways that agree on finite operands only.
-
-    `split` tells the rows in which they do not.
-    """
-
-    def rule(q: Query) -> Shape:
-        if split(*map(q.value, range(len(q.operands)))):
-            q.waive("an operand is not finite, and equal forms of the formula give a limit or NaN")
-        return shape(q)
-
-    return Op(name, family, shape=rule, split=split, **fields)
+from zerodim_cases.dtypes import Array
 
 
 def largest(attrs: dict[str, Any], *columns: Array) -> Array:

@@ -8,7 +8,7 @@ from zerodim_cases import promotion, templates
 from zerodim_cases.accuracy import EXACT, FORMULA, LIBM, ROUNDED, Accuracy, Zeros
 from zerodim_cases.dtypes import ALL, NUMBERS, ORDERED
 from zerodim_cases.op import OMIT, Each, on
-from zerodim_cases.waivers import OPEN_AT_INFINITIES
+from zerodim_cases.waivers import VANISHES_AT_INFINITIES
 
 unary = partial(templates.unary, "elementary", dtypes=ALL, accuracy=LIBM)
 
@@ -38,9 +38,9 @@ OPS = (
     # Where the result overflows or turns subnormal in float16, float32 and float64.
     unary("exp", edges=(11, 11.2, -12, 88.5, 89, -90, 709, 710, -720)),
     unary("log", POSITIVE, (0.999, 1.001)),
-    unary("sqrt", POSITIVE, (4,)),
+    unary("sqrt", POSITIVE, (4,), accuracy=ROUNDED),
     unary("tanh", edges=(5, -9.5), accuracy=SLOPE_FROM_RESULT),
-    unary("exp2", edges=(10, 15, 16, -20, 127, 128, -140, 1023, 1025)),
+    unary("exp2", edges=(10, 15, 15.5, 16, -20, 127, 127.5, 128, -140, 1023, 1024, 1025)),
     unary("expm1", edges=(1e-5, -17, 11, 88.5, 89, 709, 710), accuracy=SLOPE_FROM_RESULT),
     unary("log2", POSITIVE, (0.999, 1.001, 8)),
     unary("log10", POSITIVE, (0.999, 1.001, 1000)),
@@ -60,7 +60,7 @@ OPS = (
     unary("asinh", aliases=("arcsinh",)),
     unary("acosh", (1.05, 9), (0.999, 1.001), aliases=("arccosh",)),
     unary("atanh", UNIT, NEAR_ONE, aliases=("arctanh",)),
-    unary("sinc", edges=(0.5, 2), accuracy=SINC, **OPEN_AT_INFINITIES),
+    unary("sinc", edges=(0.5, 2), accuracy=SINC, **VANISHES_AT_INFINITIES),
     real_only("deg2rad", edges=(180,), accuracy=FORMULA, aliases=("radians",)),
     real_only("rad2deg", accuracy=FORMULA, aliases=("degrees",)),
     real_only("erf", edges=(3.5, -6)),

@@ -8,7 +8,7 @@ import numpy as np
 
 from zerodim_cases import promotion, templates
 from zerodim_cases.accuracy import EXACT
-from zerodim_cases.dtypes import BOOL, INTEGERS, Array, DType
+from zerodim_cases.dtypes import BOOL, INTEGERS, SIGNED, Array, DType
 from zerodim_cases.op import Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified
 
@@ -34,29 +34,38 @@ shift = partial(
 )
 
 
-# Euclid's algorithm hangs some libraries at a dtype's minimum, and an op that keeps hanging is
-# given up. So only one layout takes the minimum.
+# Euclid's algorithm hangs some libraries at a dtype's minimum, and each hang costs a time-out. The
+# plainest call crosses all edges in every family, so the minimum is in the other layouts only.
 _NEGATABLE = Input(
-    edges=(0, 1, -1, 12, -18, 127, 255, 2**31 - 1, 2**53 + 1, 2**63 - 1), special=False, number=True
+    edges=(0, 1, -1, 12, -18, 2**24 + 1, 2**53 + 1, -(2**53) - 1, *(x.max for x in INTEGERS)),
+    special=False,
+    number=True,
+)
+_MINIMUM = Input(edges=tuple(dtype.min for dtype in SIGNED), special=False)
+_DIVISOR_LAYOUTS = (
+    *on((), ()),
+    *on(Input(edges=_MINIMUM.edges), Input().at(2)),
+    *on((2,), _MINIMUM),
+    *on((1,), _MINIMUM),
 )
 
 
 def _of_magnitudes(name: str, exact: Callable[[int, int], int]) -> Op:
-    """An op that, like its namesake in C++, needs its result and |x| and |y| to fit the dtype."""
+    """An op whose result is never negative, so that it has none where that does not fit."""
 
     def too_narrow(x: Array, y: Array) -> frozenset[DType]:
-        pairs = [(abs(int(a)), abs(int(b))) for a, b in np.broadcast(x, y)]
-        largest = max((max(a, b, exact(a, b)) for a, b in pairs), default=0)
+        largest = max((exact(int(a), int(b)) for a, b in np.broadcast(x, y)), default=0)
         return frozenset(dtype for dtype in INTEGERS if largest > dtype.max)
 
     def dtype(q: Query) -> DType:
         common = promotion.promoted(q)
         if common in too_narrow(q.value(0), q.value(1)):
-            q.waive("the result or an operand's magnitude does not fit the dtype")
+            q.waive("the result does not fit the dtype")
         return common
 
-    layouts = (*on((), ()), *on(Input(), Input().at(2)))
-    return binary(name, layouts=layouts, inputs=(_NEGATABLE,), dtype=dtype, split=too_narrow)
+    return binary(
+        name, layouts=_DIVISOR_LAYOUTS, inputs=(_NEGATABLE,), dtype=dtype, split=too_narrow
+    )
 
 
 OPS = (

@@ -7,8 +7,9 @@ from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, INT32, INT64, DType, Shape
 from zerodim_cases.op import KEEPDIMS, OMIT, ONE_AXIS, Each, Input, Op, Trait, on
-from zerodim_cases.ops.composite import NORMALIZED, composite
+from zerodim_cases.ops.composite import NORMALIZED
 from zerodim_cases.query import Query, require
+from zerodim_cases.waivers import nan_or, sign_at_infinities
 
 LINEAR_WEIGHT = Convention(
     "linear-weight",
@@ -116,28 +117,28 @@ _SCALE = _extent(2, FLOAT32)._replace(keyword="scale_factor", differentiable=Fal
 _MOMENTS = (Input(keyword="mean"), Input((0.2, 4), special=False, keyword="variance"))
 
 OPS = (
-    composite(
+    Op(
         "normalize",
         "layer",
-        shapes.along_axis,
         layouts=(*on((), axis=ONE_AXIS), *on((), axis=0, p=1.0), *on((), axis=0, eps=0.5)),
         defaults={"p": 2.0, "eps": 1e-12},
         accuracy=NORMALIZED,
+        **nan_or(sign_at_infinities, shapes.along_axis),
     ),
-    composite(
+    Op(
         "standardize",
         "layer",
-        shapes.along_axis,
+        shape=shapes.along_axis,
         layouts=(*on((), axis=Each(None, (), 0, -1, 1)), *on((), *_MOMENTS), *on((3,), *_MOMENTS)),
         defaults={"axis": None, "eps": 1e-5},
         accuracy=TEXTBOOK,
     ),
     _trailing_norm("layer_norm"),
     _trailing_norm("rms_norm"),
-    composite(
+    Op(
         "cosine_similarity",
         "layer",
-        _along_broadcast_axis,
+        shape=_along_broadcast_axis,
         layouts=(
             *on((3,), (3,), axis=Each(0, -1)),
             *on((), (), axis=ONE_AXIS),
@@ -147,10 +148,10 @@ OPS = (
         defaults={"eps": 1e-8},
         accuracy=NORMALIZED,
     ),
-    composite(
+    Op(
         "pairwise_distance",
         "layer",
-        _distance,
+        shape=_distance,
         layouts=(
             *on((3,), (3,), p=Each(OMIT, 1.0)),
             *on((), (), keepdims=KEEPDIMS, eps=Each(OMIT, 0.0)),

@@ -3,13 +3,20 @@
 import numpy as np
 
 from zerodim_cases.accuracy import TEXTBOOK
-from zerodim_cases.dtypes import INEXACT, INT32, INT64, Array, Shape
+from zerodim_cases.dtypes import INEXACT, INT32, INT64, Array, Shape, widen
 from zerodim_cases.op import Op, on
 from zerodim_cases.query import Query, require
+from zerodim_cases.waivers import Limits, limit_at
 
 
-def _has_infinity(*operands: Array) -> bool:
-    return any(np.isinf(operand).any() for operand in operands)
+def _pulled_out(*operands: Array) -> Limits:
+    """A sum of products with an infinite 0-D factor can be NaN, while factor * sum is infinite."""
+    if len(operands) != 2 or operands[0].ndim or not np.isinf(operands[0]):
+        return ()
+    factor, terms = (widen(x).real for x in operands)
+    with np.errstate(all="ignore"):
+        inside, outside = (factor * terms).sum(), factor * terms.sum(dtype=float)
+    return limit_at(np.isnan(inside) & np.isinf(outside), outside)
 
 
 def _contracted(q: Query) -> Shape:
@@ -22,10 +29,8 @@ def _contracted(q: Query) -> Shape:
         labels = [label for label in sorted(extents) if left.count(label) == 1]
     require(extents.keys() >= set(labels), "an output label is in no term")
     summed = extents.keys() - set(labels)
-    if any(not summed <= set(term) for term in left.split(",")) and _has_infinity(
-        *map(q.value, range(len(q.shapes)))
-    ):
-        q.waive("an infinite factor gives NaN inside a sum, and an infinity if it is pulled out")
+    if any(not summed <= set(term) for term in left.split(",")):
+        q.allow_limits(*_pulled_out(*map(q.value, range(len(q.shapes)))))
     return tuple(extents[label] for label in labels)
 
 
@@ -58,7 +63,7 @@ OPS = (
         layouts=[x for text, shapes in _EQUATIONS.items() for x in on(*shapes, equation=text)],
         dtypes=(*INEXACT, INT32, INT64),
         shape=_contracted,
-        split=_has_infinity,
+        split=_pulled_out,
         accuracy=TEXTBOOK,
     ),
 )

@@ -10,8 +10,9 @@ from zerodim_cases.accuracy import TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import INT64, Array, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Op, on
-from zerodim_cases.ops.composite import NORMALIZED, composite, largest
+from zerodim_cases.ops.composite import NORMALIZED, largest
 from zerodim_cases.query import Query, require
+from zerodim_cases.waivers import Limits, limit_at, nan_or
 
 TARGET_SHAPE = Convention(
     "target-shape",
@@ -92,9 +93,24 @@ def _multilabel(q: Query) -> Shape:
     return _per_sample(q)
 
 
-def _undefined_term(x: Array, target: Array) -> bool:
+def _left_out(x: Array, target: Array) -> Limits:
     """A term whose target is 0 is either left out or multiplied by 0."""
-    return bool((np.isinf(x) | (np.isnan(x) & (target == 0))).any())
+    return limit_at(~np.isfinite(x) & (target == 0), 0)
+
+
+def _certain(x: Array, target: Array, *weights: Array) -> Limits:
+    """An infinite logit on the side of its target costs nothing, or 0 * inf."""
+    return limit_at(x.shape == target.shape and np.isinf(x) & (target == (x > 0)), 0)
+
+
+def _infinite_rate(x: Array, count: Array) -> Limits:
+    """exp(x) - count * x is inf - inf at +inf, and has 0 * inf at -inf if the count is 0."""
+    return limit_at((x == np.inf) | ((x == -np.inf) & (count == 0)), np.where(x > 0, np.inf, 0))
+
+
+def _certain_class(x: Array, *others: Array) -> Limits:
+    """A logit of +inf costs nothing if its class is the target, and else infinitely much."""
+    return (0, np.inf) if (x == np.inf).any() else ()
 
 
 def _elementwise(count: int = 2) -> tuple[Layout, ...]:
@@ -129,22 +145,17 @@ def loss(
     shape: Callable[[Query], Shape] = _broadcast,
     accuracy: Accuracy = TEXTBOOK,
     more: Mapping[str, Any] | None = None,
+    limits: Callable[..., Limits] | None = None,
     **defaults: Any,
 ) -> Op:
     fields = {"inputs": inputs, "layouts": layouts, "accuracy": accuracy, **(more or {})}
-    return composite(name, "loss", shape, defaults={"reduction": "mean", **defaults}, **fields)
+    fields |= nan_or(limits, shape) if limits else {"shape": shape}
+    return Op(name, "loss", defaults={"reduction": "mean", **defaults}, **fields)
 
 
 def _of_difference(name: str, *layouts: Layout, **defaults: Any) -> Op:
-    """A function of input - target, which leaves no doubt about the infinities."""
-    return Op(
-        name,
-        "loss",
-        (*_elementwise(), *layouts),
-        defaults={"reduction": "mean", **defaults},
-        shape=_broadcast,
-        accuracy=TEXTBOOK,
-    )
+    """A function of input - target."""
+    return loss(name, (ANY,), (*_elementwise(), *layouts), **defaults)
 
 
 _CLASSIFIED = (
@@ -178,6 +189,7 @@ OPS = (
         ),
         _matched,
         LOGARITHMIC,
+        limits=_certain,
     ),
     loss(
         "sigmoid_focal_loss",
@@ -191,6 +203,7 @@ OPS = (
         ),
         _matched,
         LOGARITHMIC,
+        limits=_certain,
         reduction="sum",
         alpha=0.25,
         gamma=2.0,
@@ -204,7 +217,7 @@ OPS = (
             *on((2, 2), (2, 2), reduction="batchmean"),
             *on((), (), log_target=True),
         ),
-        more={"split": _undefined_term},
+        limits=_left_out,
         log_target=False,
     ),
     loss(
@@ -212,6 +225,7 @@ OPS = (
         (ANY, Input(values=(2, 0, 1, 5, 3), differentiable=False)),
         (*_elementwise(), *on((), (), full=True), *on(POSITIVE, (), log_input=False)),
         accuracy=LOGARITHMIC,
+        limits=_infinite_rate,
         log_input=True,
         full=False,
         eps=1e-8,
@@ -245,6 +259,7 @@ OPS = (
         (*_CLASSIFIED, *_IGNORING, *on((3,), (), label_smoothing=0.25), *on((), _ONLY_CLASS)),
         _with_last_axis(_labelled),
         LOGARITHMIC,
+        limits=_certain_class,
         ignore_index=-100,
         label_smoothing=0.0,
     ),
@@ -268,6 +283,7 @@ OPS = (
         (ANY, PROBABILITY),
         (*_samples("row", "row"), *on((3,), (3,), WEIGHT), *on((), ())),
         _multilabel,
+        limits=_certain,
         more={"aliases": ("multi_label_soft_margin_loss",)},
         axis=-1,
     ),

@@ -10,6 +10,7 @@ from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, BOOL, INEXACT, NUMBERS, REALS, Array, DType, Shape, widen
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified, require
+from zerodim_cases.waivers import Limits, limit_at, nan_or
 
 CLIP_BOUNDS = Convention(
     "clip-bounds",
@@ -61,14 +62,14 @@ def _clip_dtype(q: Query) -> DType:
     return dtype
 
 
-def _any_infinite(*operands: Array) -> bool:
-    return any(np.isinf(x).any() for x in operands)
-
-
-def _lerp_dtype(q: Query) -> DType:
-    if _any_infinite(*map(q.value, range(3))):
-        q.waive("the usual formulas of lerp differ on whether an infinity gives NaN")
-    return promotion.promoted(q)
+def _lerp_limits(*operands: Array) -> Limits:
+    """The infinities that one of the usual formulas gives where another gives NaN."""
+    if not any(np.isinf(x).any() for x in operands):
+        return ()
+    a, b, w = (widen(x).real.astype(float) for x in operands)
+    with np.errstate(all="ignore"):
+        forms = np.array([a + w * (b - a), b - (1 - w) * (b - a), (1 - w) * a + w * b])
+    return limit_at(np.isnan(forms).any(axis=0) & np.isinf(forms), forms)
 
 
 def _one_shape(q: Query) -> Shape:
@@ -103,10 +104,9 @@ OPS = (
         "lerp",
         inputs=(Input(), Input(), Input((-0.2, 1.2), (0.5, 1), number=True)),
         dtypes=INEXACT,
-        dtype=_lerp_dtype,
-        split=_any_infinite,
         accuracy=TEXTBOOK,
         traits=Trait.BROADCASTS,
+        **nan_or(_lerp_limits),
     ),
     scaled_update("addcmul", dtypes=NUMBERS),
     scaled_update("addcdiv", dtypes=INEXACT),

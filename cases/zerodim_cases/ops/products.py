@@ -68,7 +68,7 @@ def _tensordot(q: Query) -> Shape:
 
 
 def _largest(x: Array) -> Array:
-    return np.asarray(np.abs(x).max(axis=1))
+    return np.asarray(np.abs(np.nan_to_num(x, posinf=0, neginf=0)).max(axis=1))
 
 
 def _cross(q: Query) -> Shape:
@@ -145,7 +145,6 @@ OPS = (
     product(
         "cross",
         layouts=(*on((3,), (3,)), *_SCALARS),
-        inputs=_ORDINARY,
         shape=_cross,
         # Each element is a difference of two products, of which a fused multiply-add rounds one.
         accuracy=Accuracy(

@@ -11,7 +11,7 @@ from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, FLOAT64, FLOATS, INT64, REALS, Array, DType
 from zerodim_cases.op import Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified, require
-from zerodim_cases.values import INF, NAN
+from zerodim_cases.waivers import Limits, limit_at, nan_or
 
 SPECIAL_PRECISION = Convention(
     "special-precision",
@@ -84,14 +84,10 @@ def _incomplete_gamma_dtype(q: Query) -> DType:
     return _precision(q)
 
 
-def _indeterminate(x: Array, degree: Array) -> bool:
-    return bool(np.isinf(x).any() or (np.isnan(x).any() and not degree.all()))
-
-
-def _polynomial_dtype(q: Query) -> DType:
-    if _indeterminate(q.value(0), q.value(1)):
-        q.waive("the recurrence subtracts infinities, and degree 0 may ignore a NaN")
-    return _precision(q)
+def _polynomial_limits(x: Array, degree: Array) -> Limits:
+    """From degree 2 on the recurrence subtracts infinities, and degree 0 may ignore a NaN."""
+    grows = limit_at(np.isinf(x) & (degree > 1), np.inf)
+    return (*grows, *(-each for each in grows), *limit_at(np.isnan(x) & (degree == 0), 1))
 
 
 # The columns of two operands are transposed so that they broadcast along their rows.
@@ -129,19 +125,13 @@ polynomial = partial(
     binary,
     family="polynomial",
     inputs=(Input((-1.4, 1.4)), Input(values=(3, 0, 1, 2, 5, 8), dtype=INT64)),
-    dtype=_polynomial_dtype,
-    split=_indeterminate,
     accuracy=Accuracy(cancels=_recurrence_terms, textbook=True),
     differentiable=False,
-)
-# Short of the largest number: with that in both operands the series never ends in some libraries,
-# and an op that hangs in its plainest call is given up.
-_UPPER_LIMIT = Input(
-    (0.1, 8), (0, NAN, INF, -INF, -0.0, 1, -1, 1e-30, 1e-5, 100, 1e30), special=False
+    **nan_or(_polynomial_limits),
 )
 incomplete_gamma = partial(
     binary,
-    inputs=(Input((0.2, 6), differentiable=False), _UPPER_LIMIT),
+    inputs=(Input((0.2, 6), differentiable=False), Input((0.1, 8), (1e-30, 1e-5, 1e30))),
     dtype=_incomplete_gamma_dtype,
     split=_outside_quadrant,
     accuracy=Accuracy(cancels=_gamma_prefactor_terms),
