@@ -270,7 +270,7 @@ class _FaultyBackward(torch.autograd.Function):
         return None, None, *context.change(pull_back, upstream, context.inputs)
 
 
-def on_backward(name, change):
+def with_backward(change):
     def faulty(f, args, kwargs):
         result = f(*args, **kwargs)
         inputs = list({id(x): x for x in tensors(args, kwargs) if x.requires_grad}.values())
@@ -284,7 +284,15 @@ def on_backward(name, change):
 
         return _FaultyBackward.apply(call, change, *inputs)
 
-    FAULTS[name] = ("gradient", faulty, "torch")
+    return faulty
+
+
+# Making an op one node is itself visible to a caller, and is no fault.
+sound_backward = with_backward(lambda pull_back, upstream, inputs: pull_back(upstream))
+
+
+def on_backward(name, change):
+    FAULTS[name] = ("gradient", with_backward(change), "torch")
 
 
 def on_gradients(name, change):

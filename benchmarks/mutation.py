@@ -17,12 +17,13 @@ import sys
 import warnings
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from unittest.mock import patch
 
 import numpy as np
 import torch
 
 import opinfo
-from fault_operators import FAULTS
+from fault_operators import FAULTS, sound_backward
 from opinfo import each, tensors
 from zerodim import known
 from zerodim.trial import Trial
@@ -164,7 +165,12 @@ def changes_behaviour(function, name, calls, plain):
     way = "backward" if kind == "gradient" else "out" if name == "out_ignored" else "forward"
     way = "vmap" if backend == "torch:vmap" else way
     mutant = mutated(function, fault)
-    return any(behaviour(mutant, probe, way) != plain(k, way) for k, probe in enumerate(calls))
+    sound = mutated(function, sound_backward)
+    return any(
+        (seen := behaviour(mutant, probe, way)) != plain(k, way)
+        and (kind != "gradient" or seen != behaviour(sound, probe, way))
+        for k, probe in enumerate(calls)
+    )
 
 
 # Running the standard level on a mutant
@@ -200,16 +206,15 @@ class Cases:
         verdicts = self.trial.run([self.blocks[position]], lambda: self.blocks)
         return {case for v in verdicts if v.status is Status.FAILED for case in v.block.case_ids()}
 
-    def kill(self, owner, name, mutant):
-        original = getattr(owner, name)
+    def kill(self, owner, name, mutant, sound):
+        """Whether a case fails with the mutant alone, and not with its `sound` counterpart."""
         for position in range(len(self.blocks)):
             anyway = self.failing_anyway(position)
-            setattr(owner, name, mutant)
-            try:
-                if self.failing(position) - anyway:
+            with patch.object(owner, name, mutant):
+                failing = self.failing(position) - anyway
+            with patch.object(owner, name, sound):
+                if failing and failing - self.failing(position):
                     return True
-            finally:
-                setattr(owner, name, original)
         return False
 
 
@@ -242,11 +247,12 @@ def try_function(name, results):
     plain = functools.cache(lambda k, way: behaviour(function, calls[k], way))
     cases = functools.cache(Cases)
     outcome = {}
-    for fault_name, (_, fault, backend) in FAULTS.items():
+    for fault_name, (kind, fault, backend) in FAULTS.items():
         if changes_behaviour(function, fault_name, calls, plain):
             mutant = mutated(function, fault)
+            sound = mutated(function, sound_backward) if kind == "gradient" else function
             outcome[fault_name] = any(
-                cases(op, backend).kill(owner, attribute, mutant) for op in ops
+                cases(op, backend).kill(owner, attribute, mutant, sound) for op in ops
             )
     results.send(outcome)
 

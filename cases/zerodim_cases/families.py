@@ -339,11 +339,13 @@ def write_through(s: Subject) -> Iterator[Offer]:
 
 def seeded(s: Subject) -> Iterator[Offer]:
     """Draws of a 0-D result, which must be those that the same seed gives at rank 1."""
-    for draft in [*map(s.plain_in, s.op.dtypes), *s.valid] if s.op.support else ():
+    if not s.op.support:
+        return
+    viewed = [s.plain.change(position, origin=Origin.VIEW) for position in s.plain.zero_dim]
+    for draft in [*map(s.plain_in, s.op.dtypes), *s.valid, *viewed]:
         if (expected := _single_tensor(s, draft)) and not expected.results[0].shape:
-            first = all(x.dtype is s.dtype for x in draft.operands)
             offer = Offer(draft._replace(form=Form.SEEDED), STANDARD)
-            yield from s.with_gradient(offer) if first else [offer]
+            yield from s.with_gradient(offer, _when(draft not in viewed))
 
 
 def boxed(s: Subject) -> Iterator[Offer]:
