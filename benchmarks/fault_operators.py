@@ -212,13 +212,13 @@ on_results(
         else y * 0
     ),
 )
-_last_results = {}
+_last_results = {}  # each function is tried in a process of its own
 
 
 @fault("uninitialised")
 def stale_result(f, args, kwargs):
     def stale(y):
-        key = (f, y.shape, y.dtype, y.requires_grad)
+        key = (y.shape, y.dtype, y.requires_grad)
         last, _last_results[key] = _last_results.get(key, y), y.detach().clone()
         return y if y.requires_grad else last
 

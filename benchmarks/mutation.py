@@ -51,14 +51,20 @@ def mutated(function, fault):
         nonlocal inside
         if inside:  # torch's own Python code, or the fault, calls the same function
             return function(*args, **kwargs)
-        inside = True
+        inside, state = True, torch.default_generator.get_state()
+
+        def replayed(*args, **kwargs):
+            """A second call would make another draw, which is no fault."""
+            torch.default_generator.set_state(state)
+            return function(*args, **kwargs)
+
         try:
             involved = any(x.ndim == 0 for x in tensors(args, kwargs))
             if not involved:
                 result = function(*args, **kwargs)
                 if not any(y.ndim == 0 for y in tensors(result)):
                     return result
-            return fault(function, args, kwargs)
+            return fault(replayed, args, kwargs)
         finally:
             inside = False
 
