@@ -75,6 +75,18 @@ def test_one_bad_case_is_pinned_and_all_others_run(zerodim, broken, name, kind, 
     assert "floodflood" not in run.stdout + run.stderr
 
 
+def test_a_known_hang_is_waited_for_a_tenth_as_long(zerodim, broken, tmp_path):
+    (tmp_path / "hangs.toml").write_text(
+        f"format = 1\nbackend = {broken('Hangs')!r}\n[[failure]]\nops = ['exp']\n"
+        "kinds = ['timeout']\nrows = ['0.3']\nversions = '*'\nreason = 'It sleeps.'\n"
+    )
+    arguments = ["--op", "exp", "--level", "smoke", "--known", str(tmp_path / "hangs.toml")]
+    run = zerodim("run", "--backend", broken("Hangs"), *arguments, "--timeout", "3")
+    assert run.status == 0
+    (result,) = list(store.read(run.folder))[1:-1]
+    assert {g.message for g in result.groups if g.known} == {"no answer within 0.3 s"}
+
+
 def test_a_flood_of_output_changes_nothing(zerodim, broken):
     run = zerodim("run", "--backend", broken("Floods"), "--op", "exp", "--level", "smoke")
     assert run.status == 0

@@ -23,7 +23,7 @@ Scale = float | Callable[..., Array]
 @dataclass(frozen=True, slots=True)
 class Accuracy:
     exact: bool = False  # real results have no error at all
-    rounded: bool = False  # correctly rounded where all operands are 0-D of the result's dtype
+    rounded: bool = False  # correctly rounded where all operands have one shape and its dtype
     zeros: Zeros = Zeros.UNSIGNED
     cancels: Scale = 0  # values get an absolute floor of 4 eps times this
     gradient_cancels: Scale = 0  # gradients get 4 eps times this times the upstream gradient

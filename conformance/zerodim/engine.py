@@ -111,6 +111,7 @@ class _Item:
 
     def _verdicts(self, blocks: list[Block]) -> list[Verdict]:
         observe = self.supervisor.observe
+        self.supervisor.known_hangs = set(self.ledger.hangs(self.op, blocks))
         verdicts = Trial(self.op, self.profile, observe).run(blocks, self._neighbours)
         if not self.profile.compiles_together or self.plan.case:
             return verdicts

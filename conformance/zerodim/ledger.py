@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from zerodim.judge import Verdict
 from zerodim.known import Entry, Outcome, Source, version_within
+from zerodim_cases import control
+from zerodim_cases.block import Block
+from zerodim_cases.op import Op
 from zerodim_cases.verdicts import Kind, Level, Status
 from zerodim_reports.records import Column
 
@@ -42,6 +45,15 @@ class Ledger:
                         return
                     verdict = verdict.take((~covered).nonzero()[0].tolist())
         yield verdict, None
+
+    def hangs(self, op: Op, blocks: Sequence[Block]) -> Iterator[str]:
+        """The ids of the cases that are known to hang, and of their controls."""
+        for _, _, entry in self._entries:
+            for block in blocks if Kind.TIMEOUT in entry.kinds and not entry.message else ():
+                if (covered := entry.covers(block)) is not None:
+                    part = block.take(covered.nonzero()[0].tolist())
+                    twin = None if entry.rank0_only else control.twin(op, part)
+                    yield from part.case_ids() + (twin.case_ids() if twin else [])
 
     def is_new(self, verdict: Verdict) -> bool:
         """Whether any of its cases failed and is not known to."""

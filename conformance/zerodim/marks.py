@@ -61,7 +61,7 @@ def _value_budget(exact: Exact, dtype: DType) -> Budget:
     accuracy, usual = exact.op.accuracy, Budget.for_values(dtype)
     budget = _budget(exact, dtype, usual, _floor(accuracy.cancels, exact, dtype))
     operands = exact.block.signature.operands
-    alike = all(x.dtype is dtype and not x.shape and not x.is_number for x in operands)
+    alike = all(x[:2] == (operands[0].shape, dtype) and not x.is_number for x in operands)
     if accuracy.rounded and alike and dtype.kind == "f" and budget[:2] == (usual, 0):
         return budget._replace(ulps=0.5, conditioned=False)
     return budget

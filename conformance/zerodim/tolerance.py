@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zerodim_backends.reference import kernels
-from zerodim_cases.dtypes import FLOAT16, Array, DType, widen
+from zerodim_cases.dtypes import FLOAT16, FLOAT64, Array, DType, widen
 
 _EXPONENT_BITS = 0x7FF << 52
 # Where long double is only a double, the reference itself is off by a few float64 ULP.
@@ -64,6 +64,8 @@ def compare(got: Array, exact: Array, dtype: DType, budget: Budget) -> Compariso
     ok = (error <= tolerance) & (np.abs(high / 2) <= dtype.max)
     if not ok.all():
         special = _agree_beyond_range(got, high, size, tolerance, dtype)
+        if dtype.real is FLOAT64:  # a number just past the range is no double
+            special |= np.isinf(high) & np.isfinite(low) & (np.abs(got / 2 - low) <= tolerance / 2)
         if dtype is not FLOAT16 or budget.flushes:
             special |= (size < dtype.tiny) & (np.abs(got) < dtype.tiny)
         error = np.where(special & ~ok, np.nan, error)

@@ -10,7 +10,8 @@ from zerodim_cases.dtypes import Array, DType, Shape, cast, widen
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Operand
 
-# An exact number is `high + low`, or the low 64 bits `whole` if it is an integer.
+# An exact number is `high + low`, or the low 64 bits `whole` if it is an integer. Where `high`
+# overflows, `low` is half of the number.
 ESTIMATE = np.dtype(
     {
         "names": ["high", "low", "spread", "kink", "terms", "whole"],

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -21,10 +22,15 @@ from zerodim_backends.registry import Backend
 from zerodim_cases.verdicts import Kind
 
 _TICK = 0.05
-_STARTUP_SECONDS = 120
 _TAIL_BYTES = 2048
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
 MEMORY_SETTING = "ZERODIM_MEMORY_MB"
+
+Limit = Callable[[int], float]  # the seconds that a row may take, or `server.PREPARING`
+
+
+def _startup_seconds(row: int) -> float:
+    return 120
 
 
 class BackendError(Exception):
@@ -92,14 +98,14 @@ class Child:
         self.stop_worker()
         try:
             if not self._imported:
-                self._wait(self._channel, psutil.Process(self._process.pid), _STARTUP_SECONDS)
+                self._wait(self._channel, psutil.Process(self._process.pid), _startup_seconds)
                 self._imported = True
             ours, theirs = socket.socketpair()
             with theirs:
                 socket.send_fds(self._control, [server.FORK], [theirs.fileno()])
             self._worker = Connection(ours.detach()), psutil.Process(self._channel.recv())
             self._cursor[0] = 0
-            profile: Profile = self.receive(_STARTUP_SECONDS)
+            profile: Profile = self.receive(_startup_seconds)
             self._started_with = self._worker[1].memory_info().rss
         except (Death, OSError, EOFError, psutil.Error) as error:
             raise BackendError(f"Backend {self.name} did not start: {error}") from None
@@ -123,14 +129,12 @@ class Child:
         with contextlib.suppress(OSError):  # a dead worker shows when its answer is awaited
             self._worker[0].send(request)
 
-    def receive(self, seconds: float, preparing: float = 0) -> Any:
-        """The worker's next answer. Raises Death if a row, or preparing, takes too long."""
+    def receive(self, seconds: Limit) -> Any:
+        """The worker's next answer. Raises Death if a row takes longer than its limit."""
         assert self._worker is not None
-        return self._wait(*self._worker, seconds, preparing)
+        return self._wait(*self._worker, seconds)
 
-    def _wait(
-        self, channel: Connection, process: psutil.Process, seconds: float, preparing: float = 0
-    ) -> Any:
+    def _wait(self, channel: Connection, process: psutil.Process, seconds: Limit) -> Any:
         clock: _Clock | None = None
         checked = time.monotonic()
         while True:
@@ -148,8 +152,7 @@ class Child:
                     raise self._crashed()
                 if clock is None or clock.row != row:
                     clock = _Clock(process, row)
-                limit = max(seconds, preparing) if row == server.PREPARING else seconds
-                if clock.read() > limit:
+                if clock.read() > (limit := seconds(row)):
                     raise self._died(Kind.TIMEOUT, f"no answer within {limit:g} s")
                 if process.memory_info().rss > self._memory_limit:
                     used = f"over {self._memory_limit >> 20} MB of memory ({MEMORY_SETTING})"

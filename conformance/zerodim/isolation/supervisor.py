@@ -1,5 +1,6 @@
 """Gets an observation for every case, whatever the backend does on the way."""
 
+import functools
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class Supervisor:
         self._lost: dict[str, float] = defaultdict(float)  # in this op, by signature
         self._last_loss = Kind.CRASH
         self._hung = False
+        self.known_hangs: set[str] = set()  # case ids
 
     def close(self) -> None:
         self._child.close()
@@ -52,13 +54,18 @@ class Supervisor:
     def _restart(self) -> None:
         self.profile, self._fresh = self._child.start_worker(), True
 
-    @property
-    def _limit(self) -> float:
-        """Once an op has been seen to hang, its other cases are not waited for as long, unless
-        the backend compiles: that would be taken for a hang too."""
-        if self._hung and self.profile.slowness == 1:
-            return max(self._timeout / 10, min(self._timeout, 0.25))
-        return self._timeout * self.profile.slowness
+    def _limit(self, block: Block, rows: list[int], at: int) -> float:
+        """A known hang is not waited for as long. Nor are the other cases of an op that has hung,
+        unless the backend compiles: that would be taken for a hang too."""
+        if at == server.PREPARING:
+            return _PREPARING * self._timeout
+        limit = self._timeout * self.profile.slowness
+        if (self._hung and self.profile.slowness == 1) or self._is_known(block, rows[at : at + 1]):
+            return max(limit / 10, min(limit, 0.25))
+        return limit
+
+    def _is_known(self, block: Block, rows: list[int]) -> bool:
+        return not self.known_hangs.isdisjoint(block.take(rows).case_ids())
 
     def script(self, op: Op, case: Block, may_run: bool) -> str:
         if not self._child.running:
@@ -66,7 +73,7 @@ class Supervisor:
         self._fresh = False
         self._child.send(server.Script(op.name, case, may_run))
         try:
-            return str(self._child.receive(self._timeout * self.profile.slowness))
+            return str(self._child.receive(lambda row: self._timeout * self.profile.slowness))
         except Death:
             return self.script(op, case, False) if may_run else ""
 
@@ -76,8 +83,7 @@ class Supervisor:
         found: list[list[Observation]] = [[] for _ in blocks]
         queue = deque(_Job(index, list(range(len(block)))) for index, block in enumerate(blocks))
         while queue := self._skip_hopeless(queue, blocks, found):
-            alone, limit = self._fresh or not self._child.running, self._limit
-            waiting = len(queue)
+            alone, waiting = self._fresh or not self._child.running, len(queue)
             death = self._run(op, blocks, queue, found, together)
             if death is None:
                 break
@@ -89,7 +95,10 @@ class Supervisor:
             at = min(max(death.row, 0), len(job.rows) - 1)
             case = _Job(job.block, job.rows[at : at + 1])
             rest = job.rows[:at] + job.rows[at + 1 :]
-            if not (alone and at == 0 and len(queue) == waiting - 1):
+            limit = self._limit(blocks[job.block], job.rows, at)
+            if death.kind is Kind.TIMEOUT and self._is_known(blocks[job.block], case.rows):
+                found[job.block].append(Observation(case.rows, Problem(death.kind, str(death))))
+            elif not (alone and at == 0 and len(queue) == waiting - 1):
                 self._confirm(op, blocks, case, found, death)
             else:
                 found[job.block].append(Observation(case.rows, Problem(death.kind, str(death))))
@@ -118,8 +127,11 @@ class Supervisor:
         self._child.send(server.Observe(op.name, parts, together))
         try:
             while queue:
-                observations = self._child.receive(self._limit, _PREPARING * self._timeout)
-                index, rows = queue.popleft()
+                index, rows = queue[0]
+                observations = self._child.receive(
+                    functools.partial(self._limit, blocks[index], rows)
+                )
+                queue.popleft()
                 if len(rows) != len(blocks[index]):
                     observations = [
                         o._replace(rows=[rows[k] for k in o.rows]) for o in observations
