@@ -3,12 +3,14 @@
 import re
 from typing import Protocol, runtime_checkable
 
-from zerodim_backends.adapter import Adapter
+from zerodim_backends.adapter import Adapter, Derivatives
 from zerodim_backends.feeding import fed_columns
 from zerodim_backends.runner import Runner
 from zerodim_backends.spelling import literal
 from zerodim_backends.translation import runnable, sections, tensor_source, translate
-from zerodim_cases.block import Block
+from zerodim_cases.block import Block, seed
+from zerodim_cases.dtypes import Array
+from zerodim_cases.expectation import expect
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Origin
 
@@ -25,7 +27,7 @@ def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
     """Source that makes the operands and sets `result`, and `gradients` if the case has any.
 
     The upstream gradient takes the shape of what the call returns, so the call is run once more
-    if `may_run`. Otherwise the script makes do with a single 0-D upstream gradient.
+    if `may_run`. Otherwise it takes the shape that the call should return.
     """
     signature = case.signature
     program = translate(adapter, op, case)
@@ -46,7 +48,7 @@ def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
         runner = Runner(adapter, case)
         if may_run:
             runner.rows(adapter.load(runnable(adapter, program)), lambda row: None)
-        lines += _differentiation(adapter, runner)
+        lines += _differentiation(adapter, op, runner)
     body = "\n".join([*once, "", *lines, *per_case])
     if isinstance(adapter, Transcribes):
         return adapter.transcript(body, may_run)
@@ -55,16 +57,32 @@ def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
     return "\n\n".join([imports, *_used_definitions(adapter, body), body])
 
 
-def _differentiation(adapter: Adapter, runner: Runner) -> list[str]:
-    if not runner.seeded:
-        through = runner.signature.through
-        chosen = "[result]" if through is None else f"[result[{through}]]"
-        seeds = "[-1.5 + 0 * y for y in tensors]"
-    else:
-        picks = ["result"] if runner.chosen is None else [f"result[{k}]" for k in runner.chosen]
-        chosen = f"[{', '.join(picks)}]"
-        seeds = f"[{', '.join(tensor_source(adapter, values) for values in runner.seeded)}]"
-    return [f"outputs = lambda result: {chosen}", f"seeds = lambda tensors: {seeds}"]
+def _differentiation(adapter: Adapter, op: Op, runner: Runner) -> list[str]:
+    positions, seeded = runner.chosen, runner.seeded
+    if not seeded:
+        positions, seeded = _planned(adapter, op, runner.block)
+    picks = ["result"] if positions is None else [f"result[{k}]" for k in positions]
+    seeds = ", ".join(tensor_source(adapter, values) for values in seeded)
+    return [
+        f"outputs = lambda result: [{', '.join(picks)}]",
+        f"seeds = lambda tensors: [{seeds or '-1.5 + 0 * y for y in tensors'}]",
+    ]
+
+
+def _planned(adapter: Adapter, op: Op, case: Block) -> tuple[list[int] | None, list[Array]]:
+    """For a call that did not return: which results to differentiate, and the seeds."""
+    signature, profile = case.signature, adapter.profile()
+    expectation = expect(op, case, profile.dialect)
+    through = signature.through if expectation.sequence else None
+    results = {
+        k: spec
+        for k, spec in enumerate(expectation.results)
+        if spec.dtype.inexact and through in (None, k)
+    }
+    operands = [signature.operands[k] for k in signature.wrt]
+    seeded = operands if profile.derivatives is Derivatives.FORWARD else results.values()
+    seeds = [seed(x.shape, x.dtype, position) for position, x in enumerate(seeded)]
+    return list(results) if expectation.sequence else None, seeds
 
 
 def _used_definitions(adapter: Adapter, body: str) -> list[str]:

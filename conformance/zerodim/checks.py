@@ -16,15 +16,22 @@ from zerodim_cases.signature import SEEDED_DRAWS, Form
 from zerodim_cases.verdicts import Container, Kind
 from zerodim_reports.records import Values
 
+_PLAIN_ERROR = 0.05  # relative: more than rounding explains in any dtype
+
 
 def _numbers(values: Values) -> list[Any]:
     array = np.frombuffer(values.data, DType(values.dtype).numpy)
     return list((array if array.dtype.kind == "b" else widen(array)).tolist())
 
 
-def _value_check(name: str, want: Values, got: bytes, reader: str) -> list[str]:
-    """Compares with the exact values, allowing half of the error that the backend made."""
-    wanted, seen = _numbers(want), _numbers(Values(want.shape, want.dtype, got))
+def _value_check(name: str, want: Values, got: bytes | None, reader: str) -> list[str]:
+    """Compares with the exact values, allowing half of the error that the backend made.
+
+    An error that came from stray memory is another on each run, so it allows a plain error at most.
+    `got` is None after a crash.
+    """
+    wanted = _numbers(want)
+    seen = [] if got is None else _numbers(Values(want.shape, want.dtype, got))
     lines = [f"got = np.ravel({reader.format(name)})", f"expected = np.ravel({literal(wanted)})"]
     if list(map(repr, wanted)) == list(map(repr, seen)):
         return []
@@ -32,9 +39,14 @@ def _value_check(name: str, want: Values, got: bytes, reader: str) -> list[str]:
         return [*lines, "np.testing.assert_array_equal(got, expected)"]
     if np.array_equal(wanted, seen, equal_nan=True):
         return [*lines, "np.testing.assert_array_equal(np.signbit(got), np.signbit(expected))"]
-    gaps = [abs(a - b) for a, b in zip(wanted, seen, strict=True)]
-    allowed = max([gap for gap in gaps if math.isfinite(gap)], default=0) / 2
+    allowed = _PLAIN_ERROR * (_largest(wanted) or _PLAIN_ERROR)
+    if seen:
+        allowed = min(allowed, _largest([a - b for a, b in zip(wanted, seen, strict=True)]) / 2)
     return [*lines, f"np.testing.assert_allclose(got, expected, rtol=0, atol={allowed:.2g})"]
+
+
+def _largest(numbers: list[Any]) -> float:
+    return float(max(filter(math.isfinite, map(abs, numbers)), default=0))
 
 
 def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
@@ -65,8 +77,11 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
             lines.append(
                 f"assert {want.dtype!r} == {profile.dtype_reader.format(name)}, {name}.dtype"
             )
-        if verdict.values and want.data:
-            reader = "{0}" if python else profile.reader
+        reader = "{0}" if python else profile.reader
+        if verdict.kind is Kind.CRASH and want.data and profile.computes_values:
+            # A stray access that does not crash this time may still give a wrong value.
+            lines += _value_check(name, want, None, reader)
+        elif verdict.values and want.data:
             marks = verdict.values if position < len(results) else verdict.gradients
             if marks and not marks.ok.all():
                 lines += _value_check(name, want, observed[position].data, reader)
