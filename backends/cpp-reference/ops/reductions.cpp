@@ -7,10 +7,16 @@ namespace {
 
 bool truth(X x) { return bool(x); }
 
+Num mean_in_dtype(Xs xs, C call) {
+  if (call.flag("as_truth")) return truth(sum(xs));
+  if (!call.flag("truncated")) return mean(xs);
+  return sum(xs).whole / Int(xs.size());
+}
+
 const Family reductions([] {
   reduction("sum", sum);
   reduction("prod", prod);
-  reduction("mean", mean);
+  reduction("mean", mean_in_dtype);
   reduction("max", max);
   reduction("amax", max);
   reduction("min", min);

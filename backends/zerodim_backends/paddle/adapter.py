@@ -44,6 +44,7 @@ class Paddle(Adapter):
     tensor_source = "paddle.to_tensor({values}, dtype={dtype})"
     view_source: str | None = "{0}[2]"
     scratch_source: str | None = "scratch({0})"
+    seed_source = "paddle.seed(0)"
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

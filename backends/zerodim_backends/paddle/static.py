@@ -28,6 +28,7 @@ _LACKING_FORMS = {
     Form.IN_PLACE: "a static graph runs an in-place op as the plain one",
     Form.OUT: "a static graph ignores out=",
     Form.WRITE_THROUGH: "a static graph has no views",
+    Form.SEEDED: "a static graph cannot reset the generator between its draws",
 }
 _GRAPHS_KEPT = 8
 _EXECUTION = re.compile(r"_verbose,(?:v\d+,)?(?:primitive,)?exec,cpu,(\w+),([^,]+),")

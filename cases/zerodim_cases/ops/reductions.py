@@ -15,6 +15,14 @@ TRUTH_OF_BYTES = Convention(
     "What dtype do all and any give for uint8?",
     {"bool": "bool, as for every other dtype.", "uint8": "uint8."},
 )
+INTEGER_MEAN = Convention(
+    "integer-mean",
+    "What is the mean of integers or booleans?",
+    {
+        "floating": "A float, whose dtype is a matter of integer-to-float.",
+        "cast-back": "It has the operand's dtype: truncated toward zero, or true unless it is 0.",
+    },
+)
 
 reduction = partial(templates.reduction, "reduction")
 extremum = partial(reduction, dtypes=ORDERED, accuracy=SELECTS)
@@ -27,6 +35,14 @@ _WITH_EMPTY = (*templates.reducing(), *on((0,)))
 def _truth_dtype(q: Query) -> DType:
     is_bytes = promotion.promoted(q) is UINT8
     return UINT8 if is_bytes and q.side(TRUTH_OF_BYTES) == "uint8" else BOOL
+
+
+def _mean_dtype(q: Query) -> DType:
+    dtype = promotion.promoted(q)
+    if dtype.inexact or q.side(INTEGER_MEAN) == "floating":
+        return promotion.floating(q)
+    q.attrs["as_truth" if dtype is BOOL else "truncated"] = True
+    return dtype
 
 
 def norm_dtype(q: Query) -> DType:
@@ -49,7 +65,7 @@ OPS = (
         dtype=promotion.accumulated,
         accuracy=Accuracy(zeros=Zeros.SIGNED, textbook=True),
     ),
-    reduction("mean", dtype=promotion.floating, accuracy=TEXTBOOK),
+    reduction("mean", dtype=_mean_dtype, accuracy=TEXTBOOK),
     extremum("max"),
     extremum("min"),
     extremum("amax"),

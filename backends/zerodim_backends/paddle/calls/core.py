@@ -6,6 +6,7 @@ from packaging.version import Version
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions, promotion
+from zerodim_cases.ops.reductions import INTEGER_MEAN
 from zerodim_cases.signature import Form
 
 # A build from source calls itself 0.0.0.
@@ -82,19 +83,16 @@ STANCES = (
     promotion.ACCUMULATOR("unchanged", "paddle.prod: 'the dtype of output is the same as input'."),
     promotion.ACCUMULATOR(
         "int32-widens",
-        "paddle.sum: for bool and int32 'it's data type is int64, otherwise ... the same as x'.",
+        "paddle.sum: int64 for bool and int32, 'otherwise it's data type is the same as x'.",
         only="sum nansum",
     ),
     promotion.INTEGER_TO_FLOAT(
         "float32", f"{_PROMOTION}: divide and the support_autocast_ops give float32 for integers."
     ),
-    promotion.INTEGER_TO_FLOAT(
-        "open" if BEFORE_3 else "float32",
-        f"{_PROMOTION}: divide promotes two integer tensors since 3.0, and keeps them before.",
-        only="divide",
-    ),
-    promotion.INTEGER_TO_FLOAT(
-        "open", "paddle.mean: the result has 'the same data type as x', whole or not.", only="mean"
+    INTEGER_MEAN(
+        "cast-back",
+        "paddle.mean takes bool, int32 and int64, and returns 'the same data type as x'. MeanKernel"
+        " in phi/kernels/reduce_mean_kernel.cc casts the floating mean back.",
     ),
 )
 

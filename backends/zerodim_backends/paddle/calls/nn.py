@@ -5,7 +5,7 @@ from zerodim_backends.observation import Unsupported
 from zerodim_backends.paddle.calls.core import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases.ops.losses import TARGET_SHAPE, UNBATCHED_LOSS
-from zerodim_cases.ops.sampling import PARAMETER_SIZES
+from zerodim_cases.ops.sampling import PARAMETER_SIZES, SEEDED_DRAW
 
 _D = "paddle.distribution"
 
@@ -31,6 +31,12 @@ def _without_halves(spelling: Spelling) -> Spelling:
     return checked
 
 
+def _bernoulli(call: Call) -> str:
+    if call.signature.wrt:
+        raise Unsupported("the draw stops the gradient")
+    return "paddle.bernoulli"
+
+
 _METHODS = method_calls(_D)
 
 CALLS: dict[str, Spelling] = {
@@ -53,6 +59,7 @@ CALLS: dict[str, Spelling] = {
         "paddle.static.nn.while_loop(lambda x, n: n > 0, lambda x, n: [x + x, n - 1], [{0}, {1}])"
     ),
     "if_else": "paddle.static.nn.cond({0}, lambda: {1} * {2}, lambda: {1} - {2})",
+    "bernoulli": _bernoulli,
     "rand": "paddle.rand({shape}, {kw})",
     "randn": "paddle.randn({shape}, {kw})",
     "randint": "paddle.randint({low}, {high}, {kw})",
@@ -76,6 +83,11 @@ STANCES = (
     PARAMETER_SIZES(
         "equal", "paddle.normal: 'the num of elements of mean and std should be the same'."
     ),
+    SEEDED_DRAW(
+        "same",
+        "paddle/phi/kernels/funcs/uniform_real_distribution.h draws element by element.",
+        only="rand rand_like uniform",
+    ),
     UNBATCHED_LOSS(
         "refused",
         "Their checks: nll_loss 'Expected 2 or more dimensions', cosine_embedding_loss '1D target"
@@ -84,7 +96,7 @@ STANCES = (
     ),
     TARGET_SHAPE(
         "same",
-        "Their docstrings: the label has the 'same shape as input'. The kernels check it.",
+        "Their docstrings, as smooth_l1_loss: 'The shape of label is the same as the shape of input'.",
         only="huber_loss smooth_l1_loss kl_div poisson_nll_loss soft_margin_loss",
     ),
 )
@@ -96,4 +108,5 @@ REFUSALS = (
     r"list indices must be integers or slices, not \S+Value",
     r"required numerical type with .* but received Tensor",
     r"input parameter total_count must be int type",
+    r"outputs contain duplicate tensor",  # paddle.grad takes each result once, at any rank
 )

@@ -104,7 +104,8 @@ STANCES = (
     ),
     conventions.ALIASING(
         "view",
-        "Their docstrings: 'the output Tensor will share data with origin Tensor'.",
+        "Their docstrings: 'the output Tensor will share data with origin Tensor'; narrow gives 'a"
+        " narrowed view'; from_dlpack 'will share the memory'.",
         only="reshape flatten expand_dims as_strided unfold getitem narrow from_dlpack",
     ),
     conventions.ZERO_GRADIENT(
