@@ -2,6 +2,7 @@ import ctypes.util
 import importlib.util
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from zerodim_backends import registry
@@ -42,6 +43,51 @@ def test_only_known_failures(zerodim, isa, newer):
     assert column["known"]
     assert column["gradient_cases"]
     assert not newer or column["version"] != "3.2.0"
+
+
+@pytest.mark.parametrize(
+    ("case", "complaint"),
+    [
+        ("add(float64[],float64[])@1.7;0.3", "left its result unwritten"),
+        ("maximum(float32[],float32[])@nan;4.1", "nan location mismatch"),
+        ("equal(float64[],float64[])@2.2;2.2", "Arrays are not equal"),
+    ],
+)
+def test_the_script_of_a_finding_fails_alike_without_zerodim(zerodim, script, case, complaint):
+    done = script(zerodim("repro", case, "--backend", "onednn").stdout)
+    assert "AssertionError" in done.stderr
+    assert complaint in done.stderr
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "result = layout.stack([x0, x0.element(0) * 3])",
+        "result = elementwise.add_n([x0, x0, x0]) > 2",
+        "result = elementwise.astype(device.tensor([1, 2, 3.5], 'float32').element(2), 'bfloat16')",
+        "tape.watch(x0); [result] = tape.gradients([activations.gelu(x0) / x0], [x0], [x0])",
+    ],
+)
+def test_a_transcript_computes_what_the_framework_does(adapter, statements):
+    program = f"x0 = device.tensor(1.7, 'float32'); {statements}"
+    ours, theirs = dict(adapter.scope), {}
+    exec(program, ours)
+    exec(adapter.transcript(program, may_run=False), theirs)
+    expected = adapter.numpy(ours["result"])
+    np.testing.assert_array_equal(theirs["result"], expected, strict=True)
+
+
+def test_a_transcript_shows_a_write_out_of_bounds(adapter, monkeypatch):
+    monkeypatch.setattr(lowering, "dims", lambda shape, rank=1: (2,))
+    program = "result = elementwise.exp(device.tensor([1, 2], 'float32').element(0))"
+    with pytest.raises(AssertionError, match="wrote outside"):
+        exec(adapter.transcript(program, may_run=True), {})
+
+
+def test_a_transcript_ends_at_the_call_that_onednn_refuses(adapter):
+    source = adapter.transcript("result = abs(device.tensor(3, 'int32'))", may_run=True)
+    with pytest.raises(RuntimeError, match="eltwise_forward_primitive_desc_create returned status"):
+        exec(source, {})
 
 
 def test_trace_names_the_primitives_that_ran(adapter):

@@ -5,6 +5,7 @@ import dataclasses
 from zerodim_backends.adapter import Profile, Setup
 from zerodim_backends.miniframework.adapter import GlueAdapter
 from zerodim_backends.onednn.glue import DnnlGlue
+from zerodim_backends.onednn.transcript import transcript
 from zerodim_cases.conventions import Allowance, Dialect
 from zerodim_cases.dtypes import BFLOAT16, FLOAT32
 
@@ -37,6 +38,9 @@ class OneDNN(GlueAdapter):
 
     def profile(self) -> Profile:
         return dataclasses.replace(super().profile(), details={"isa": self.glue.library.dnnl.isa})
+
+    def transcript(self, program: str, may_run: bool) -> str:
+        return transcript(program, self.scope, may_run)
 
     def trace(self) -> str:
         ran, self.glue.library.ran = self.glue.library.ran, {}
