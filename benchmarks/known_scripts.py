@@ -71,6 +71,7 @@ def main(folder, count=None):
         if any(f"import {module.rpartition('.')[2]}" in each.example.script for each in findings):
             importlib.import_module(module)
     expected = {"crash": {"crashes"}, "timeout": {"hangs"}, "raised": {"raises"}}
+    expected |= {kind: {"fails its check"} for kind in ("value", "grad_value", "memory")}
     alike = otherwise = 0
     for finding in findings:
         seen = outcome(finding.example.script, 3 if finding.kind == "timeout" else 120)

@@ -28,7 +28,7 @@ def _value_check(name: str, want: Values, got: bytes | None, reader: str) -> lis
     """Compares with the exact values, allowing half of the error that the backend made.
 
     An error that came from stray memory is another on each run, so it allows a plain error at most.
-    `got` is None after a crash.
+    `got` is None if there was no result.
     """
     wanted = _numbers(want)
     seen = [] if got is None else _numbers(Values(want.shape, want.dtype, got))
@@ -78,8 +78,8 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
                 f"assert {want.dtype!r} == {profile.dtype_reader.format(name)}, {name}.dtype"
             )
         reader = "{0}" if python else profile.reader
-        if verdict.kind is Kind.CRASH and want.data and profile.computes_values:
-            # A stray access that does not crash this time may still give a wrong value.
+        if verdict.kind in (Kind.CRASH, Kind.RAISED) and want.data and profile.computes_values:
+            # A stray access may give a wrong value next time, and a lazy array fails when read.
             lines += _value_check(name, want, None, reader)
         elif verdict.values and want.data:
             marks = verdict.values if position < len(results) else verdict.gradients

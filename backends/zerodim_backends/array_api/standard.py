@@ -8,6 +8,7 @@ from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions, promotion
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import DType, Shape
+from zerodim_cases.ops.bivariate import INFINITE_FLOOR_DIVISION
 from zerodim_cases.ops.manipulation import ZERO_DIM_AS_VECTOR
 from zerodim_cases.ops.multivariate import CLIP_BOUNDS
 from zerodim_cases.ops.sorting import LANE_AT_RANK_0
@@ -124,6 +125,9 @@ DIALECT = Dialect(
     promotion.INTEGER_TO_FLOAT("open", f"{_STANDARD}: these functions take floating dtypes."),
     CLIP_BOUNDS("ordered", f"{_STANDARD}: for min > max the behaviour of clip is unspecified."),
     DEFAULT_CORRECTION("population", f"{_STANDARD}: correction defaults to 0."),
+    INFINITE_FLOOR_DIVISION(
+        "open", f"{_STANDARD}, floor_divide: 'libraries may return NaN to match Python behavior'."
+    ),
     LANE_AT_RANK_0(
         "open",
         f"{_STANDARD}: for a 0-D array the behaviour is unspecified.",

@@ -20,6 +20,7 @@ from zerodim_cases.dtypes import (
     Array,
     DType,
     cast,
+    widen,
 )
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.ops.arithmetic import zero_to_the_zero
@@ -39,6 +40,14 @@ FLOAT_POWER_WIDTH = Convention(
     "float-power-width",
     "What does float_power compute in?",
     {"double": "float64 or complex128.", "promoted": "The operands' common floating dtype."},
+)
+INFINITE_FLOOR_DIVISION = Convention(
+    "floor-division-with-infinity",
+    "What is floor_divide where an operand is infinite?",
+    {
+        "python": "As in Python: inf // 2 is NaN, and 2 // -inf is -1.",
+        "open": "That, or floor(x / y), which gives inf and -0.",
+    },
 )
 ZERO_REMAINDER = Convention(
     "zero-remainder",
@@ -82,6 +91,17 @@ def _division_dtype(q: Query) -> DType:
 
 
 division = partial(binary, dtypes=REALS, dtype=_division_dtype, split=_divisor_vanishes_in)
+
+
+def _has_infinity(x: Array, y: Array) -> bool:
+    return bool(np.isinf(widen(x)).any() or np.isinf(widen(y)).any())
+
+
+def _floor_dtype(q: Query) -> DType:
+    dtype = _division_dtype(q)
+    if _has_infinity(q.value(0), q.value(1)) and q.side(INFINITE_FLOOR_DIVISION) == "open":
+        q.waive("the dialect allows Python's result and floor(x / y)")
+    return dtype
 
 
 def _remainder_dtype(q: Query) -> DType:
@@ -136,7 +156,14 @@ OPS = (
         aliases=("mod", "floor_mod"),
     ),
     division("fmod", accuracy=ROUNDED),
-    division("floor_divide", accuracy=LIBM, differentiable=False, operator="{0} // {1}"),
+    division(
+        "floor_divide",
+        dtype=_floor_dtype,
+        split=lambda x, y: (_divisor_vanishes_in(x, y), _has_infinity(x, y)),
+        accuracy=LIBM,
+        differentiable=False,
+        operator="{0} // {1}",
+    ),
     binary("fmax", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),
     binary("fmin", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),
     function("atan2", accuracy=LIBM, aliases=("arctan2",)),

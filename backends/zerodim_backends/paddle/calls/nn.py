@@ -96,7 +96,7 @@ STANCES = (
     ),
     TARGET_SHAPE(
         "same",
-        "Their docstrings, as smooth_l1_loss: 'The shape of label is the same as the shape of input'.",
+        "As in smooth_l1_loss: 'The shape of label is the same as the shape of input'.",
         only="huber_loss smooth_l1_loss kl_div poisson_nll_loss soft_margin_loss",
     ),
 )
