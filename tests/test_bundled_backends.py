@@ -93,3 +93,12 @@ def test_torch_compile_never_passes_by_running_eagerly(zerodim):
     run = zerodim(*arguments, env={"TORCHDYNAMO_DISABLE": "1"})
     assert run.status == 2
     assert "switched off" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("backend", "verdict"), [("reference", "passed"), ("numpy", "unsupported")]
+)
+def test_a_rare_attribute_goes_only_to_an_adapter_that_takes_it(zerodim, backend, verdict):
+    case = "softmax(float32[],axis=0,dtype=float64)@1.7"
+    run = zerodim("run", "--backend", backend, "--case", case)
+    assert verdict in run.stdout.lower()

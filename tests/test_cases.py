@@ -77,3 +77,12 @@ def test_every_op_has_a_reference_unless_it_is_random():
 def test_no_alias_names_two_ops():
     names = [name.lower() for op in catalogue().values() for name in {op.name, *op.aliases}]
     assert {name for name in names if names.count(name) > 1} == set()
+
+
+def test_a_reduction_of_several_elements_runs_in_each_precision():
+    signatures = {case.partition("@")[0] for case in ids("var", Level.STANDARD)}
+    assert {"var(float16[3])", "var(float64[3])", "var(grad.float64[3])"} <= signatures
+
+
+def test_a_call_that_only_some_dialects_accept_has_a_gradient_case():
+    assert any("(grad.float32[]," in case for case in ids("swapaxes", Level.STANDARD))

@@ -184,6 +184,10 @@ class Adapter(ABC):
         spelling = self.calls[call.op.name]
         return spelling(call) if callable(spelling) else spelling
 
+    def takes_extra(self, op: Op, attribute: str) -> bool:
+        """Whether the framework has one of the op's `extras`."""
+        return False
+
     def in_place(self, call: Call) -> str | None:
         """The template for the form that overwrites the first operand and returns it."""
         return None

@@ -36,6 +36,8 @@ class _Translator:
         pairs = list(zip(self.signature.operands, operands, strict=True))
         named = {operand.keyword: source for operand, source in pairs if operand.keyword}
         for name, value in self.signature.attrs:
+            if name in self.op.extras and not self.adapter.takes_extra(self.op, name):
+                raise Unsupported(f"no attribute {name}")
             boxed = name == self.signature.boxed
             named[name] = "boxed" if boxed else _attribute_source(self.adapter, value)
         positional = [source for operand, source in pairs if not operand.keyword]

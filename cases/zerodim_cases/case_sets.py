@@ -5,10 +5,10 @@ from enum import Enum, auto
 
 from zerodim_cases import dtypes as dt
 from zerodim_cases import families
-from zerodim_cases.families import FULL, SMOKE, STANDARD, Draft, Offer, Subject
 from zerodim_cases.op import Trait
 from zerodim_cases.rows import Depth
 from zerodim_cases.signature import Form, Origin
+from zerodim_cases.subject import FULL, SMOKE, STANDARD, Draft, Offer, Subject
 
 Offers = Iterator[tuple[str, Offer]]  # each with the name of its family
 
@@ -37,6 +37,7 @@ def _eager(s: Subject) -> Offers:
 
 # Beside the op's first dtype, where each signature costs a compilation.
 _LEAN_DTYPES = {dt.FLOAT16, dt.FLOAT64, dt.INT64, dt.COMPLEX64, dt.BOOL}
+_EAGER_FORMS = (Form.OUT, Form.WRITE_THROUGH, Form.SEEDED)
 _LEAN_PAIRS = ({dt.FLOAT32, dt.FLOAT64}, {dt.INT8, dt.INT32})
 
 
@@ -52,7 +53,7 @@ def _lean(s: Subject) -> Offers:
             kept = dtypes in _LEAN_PAIRS and not gradient
         else:
             kept = dtypes <= {s.dtype} and family not in ("operators", "one_gradient")
-        if offer.level is not FULL and draft.form not in (Form.OUT, Form.WRITE_THROUGH):
+        if offer.level is not FULL and draft.form not in _EAGER_FORMS:
             yield family, offer if kept else offer._replace(level=FULL)
 
 

@@ -10,10 +10,10 @@ from zerodim_cases.catalogue import find_op
 from zerodim_cases.dtypes import Array
 from zerodim_cases.errors import UsageError, unknown
 from zerodim_cases.expectation import overflowing
-from zerodim_cases.families import Subject
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.rows import Depth, build_rows
 from zerodim_cases.signature import Form, Signature
+from zerodim_cases.subject import Subject
 from zerodim_cases.verdicts import Level
 
 

@@ -116,6 +116,8 @@ class Op:
     differentiable: bool = True
     operator: str = ""  # its Python operator, as a template such as "{0} + {1}"
     aliases: tuple[str, ...] = ()
+    # Attributes that few libraries have, which only an adapter that says so is given.
+    extras: tuple[str, ...] = ()
     # Rows that the rules must tell apart: gets each operand's value in a row, returns a label.
     split: Callable[..., Hashable] | None = None
     # For a random op: gets the query, the operands' columns and a result's; says what may occur.

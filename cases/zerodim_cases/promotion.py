@@ -1,6 +1,7 @@
 """Rules for the dtype of a result, and the conventions of promotion behind them."""
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
@@ -163,6 +164,11 @@ def accumulated(q: Query) -> DType:
     ):
         return dtype
     return UINT64 if side == "keeps-sign" and dtype.kind == "u" else INT64
+
+
+def asked(default: Callable[[Query], DType]) -> Callable[[Query], DType]:
+    """The rule for an op with the attribute `dtype`."""
+    return lambda q: DType(q.attrs["dtype"]) if q.attrs.get("dtype") else default(q)
 
 
 def magnitude(q: Query) -> DType:

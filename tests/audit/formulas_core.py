@@ -28,7 +28,7 @@ def norm(xs, p):
     return min(map(abs, xs)) if p == -mp.inf else mp.norm(xs, p)
 
 
-def log_softmax(x, axis):
+def log_softmax(x, axis, dtype=None):
     return [each - logsumexp(np.ravel(x)) for each in np.ravel(x)]
 
 
@@ -53,7 +53,7 @@ FORMULAS = {
     "relu": lambda x: max(x, 0),
     "gelu": gelu,
     "prelu": lambda x, slope: [v if v > 0 else v * np.ravel(slope)[0] for v in np.ravel(x)],
-    "softmax": lambda x, axis: list(map(mp.exp, log_softmax(x, axis))),
+    "softmax": lambda x, axis, dtype=None: list(map(mp.exp, log_softmax(x, axis))),
     "log_softmax": log_softmax,
     "sum": reducing(mp.fsum),
     "prod": reducing(mp.fprod),

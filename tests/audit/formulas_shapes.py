@@ -10,8 +10,8 @@ def added_at(x, key, values):
     return x
 
 
-def index_add(x, index, values, axis):
-    return added_at(x, np.ravel(index)[0], values)
+def index_add(x, index, values, axis, alpha=1):
+    return added_at(x, np.ravel(index)[0], alpha * values)
 
 
 def linspace(start, stop, num, dtype):

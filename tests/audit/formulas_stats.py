@@ -1,5 +1,7 @@
 """Statistics, scans, linear algebra and FFT in mpmath. Every audited layout reduces all axes."""
 
+import statistics
+
 import mpmath as mp
 import numpy as np
 
@@ -86,6 +88,14 @@ def biased(product):
     return lambda bias, a, b, beta, alpha: product(a, b) * alpha + beta * bias
 
 
+def picked(pick):
+    def formula(x, **attrs):
+        elements = list(np.ravel(x))
+        return pick(elements), elements.index(pick(elements))
+
+    return formula
+
+
 FORMULAS = {
     "nansum": reducing(mp.fsum),
     "nanprod": reducing(mp.fprod),
@@ -98,6 +108,10 @@ FORMULAS = {
     "std": reducing(std),
     "var_mean": reducing(lambda xs, **attrs: (var(xs, **attrs), mean(xs))),
     "std_mean": reducing(lambda xs, **attrs: (std(xs, **attrs), mean(xs))),
+    "max_with_indices": picked(max),
+    "min_with_indices": picked(min),
+    "median_with_indices": picked(statistics.median_low),
+    "nanmedian_with_indices": picked(statistics.median_low),
     "median": reducing(quantile),
     "nanmedian": reducing(quantile),
     "quantile": reducing(quantile),

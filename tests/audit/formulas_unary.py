@@ -38,7 +38,7 @@ def softplus(x, beta=1, threshold=mp.inf):
     return x if x * beta > threshold else mp.log1p(mp.exp(x * beta)) / beta
 
 
-def softmin(x, axis):
+def softmin(x, axis, dtype=None):
     weights = [mp.exp(-each) for each in np.ravel(x)]
     return [weight / mp.fsum(weights) for weight in weights]
 

@@ -67,7 +67,7 @@ Num softshrink(X x, C call) {
 }
 
 Num tanhshrink(X x) {
-  if (!(std::fabs(x.re()) < 1)) return x - tanh(x);
+  if (!(std::abs(x.value) < 1)) return x - tanh(x);
   // Lambert's continued fraction gives tanh(x) as x / (1 + tail), so nothing cancels.
   Num tail = 0;
   for (int n = 25; n > 1; n -= 2) tail = x * x / (n + tail);

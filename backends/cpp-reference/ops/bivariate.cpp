@@ -35,6 +35,12 @@ Num floor_divide(X x, X y) {
   return whole == 0 ? std::copysign(Real(0), x.re() / y.re()) : whole;
 }
 
+Num trunc_divide(X x, X y) {
+  if (!x.is_integer() || !y.is_integer()) return std::trunc(x.re() / y.re());
+  require(bool(y), "integer division by zero");
+  return x.whole / y.whole;
+}
+
 Num atan2(X y, X x) {
   const Real square = x.re() * x.re() + y.re() * y.re();
   return chain(y, x, std::atan2(y.re(), x.re()), x.re() / square, -y.re() / square);
@@ -53,12 +59,12 @@ Num copysign(X x, X y) {
 Num nextafter(Xs xs, C call) {
   const Real x = xs[0].re(), y = xs[1].re();
   if (std::isnan(x) || std::isnan(y)) return kNaN;
-  if (x == y) return y;
+  if (x == y) return singular(y);
   if (std::isinf(x)) return std::copysign(call.number("largest").re(), x);
   const Real beyond = std::fabs(std::nextafter(x, y));
   const int binade = std::ilogb(std::max(beyond, call.number("tiny").re()));
   const Real next = x + std::copysign(std::ldexp(call.number("eps").re(), binade), y - x);
-  return next == 0 ? std::copysign(next, x) : next;
+  return chain(xs[0], next == 0 ? std::copysign(next, x) : next, Real(1));
 }
 
 Num ldexp(X x, X n) {
@@ -91,6 +97,7 @@ const Family bivariate([] {
   elementwise("remainder", remainder);
   binary("fmod", fmod);
   binary("floor_divide", floor_divide);
+  binary("trunc_divide", trunc_divide);
   binary("fmax", [](X a, X b) { return isnan(a) || a < b ? b : a; });
   binary("fmin", [](X a, X b) { return isnan(a) || b < a ? b : a; });
   binary("atan2", atan2);

@@ -108,7 +108,11 @@ const Family writing([] {
   for (const char* name : {"put", "put_along_axis", "index_copy"})
     single(name, [](C c) { return put(c); });
   single("scatter_add", [](C c) { return put(c, true); });
-  single("index_add", index_add);
+  single("index_add", [](Call c) {
+    if (c.has("alpha"))
+      for (Num& x : c.operands[2].data) x = x * c.number("alpha");
+    return index_add(c);
+  });
   single("index_fill", [](C c) { return fill(c[0], take(places(c[0]), c[1], c), c[2]); });
   single("fill", [](C c) { return fill(c[0], places(c[0]), c[1]); });
   single("scatter", scatter);

@@ -62,7 +62,8 @@ Num cond(C call) {
 Num matrix_rank(C call) {
   if (call.flag("takes_vectors")) return bool(norm(call[0].data, kInf));
   const Lane sizes = singular_values(call[0]);
-  return std::count_if(sizes.begin(), sizes.end(), [](X x) { return bool(x); });
+  const Num least = call.has("rtol") ? call.number("rtol") * max(sizes) : Num(0);
+  return std::count_if(sizes.begin(), sizes.end(), [&](X x) { return x.re() > least.re(); });
 }
 
 Num trace(C call) {

@@ -83,6 +83,14 @@ const Family sorting([] {
   single("sort", [](C call) { return sorted(call, call.flag("descending"))[0]; });
   single("argsort", [](C call) { return sorted(call, call.flag("descending"))[1]; });
   multiple("topk", [](C call) { return sorted(call, !call.has("largest") || call.flag("largest"), "k"); });
+  multiple("sort_with_indices", [](C call) { return sorted(call, call.flag("descending")); });
+  // Of equal elements, the first.
+  selection("max_with_indices", [](Xs lane, C) -> long {
+    return std::count_if(lane.begin(), lane.end(), [&](X x) { return x.re() < max(lane).re(); });
+  });
+  selection("min_with_indices", [](Xs, C) -> long { return 0; });
+  for (const char* name : {"median_with_indices", "nanmedian_with_indices"})
+    selection(name, [](Xs lane, C) -> long { return (lane.size() - 1) / 2; });
   selection("kthvalue", kth);
   selection("mode", most_common);
   single("searchsorted", [](C call) { return insertions(call[0], call[1], call.text("side") == "right"); });

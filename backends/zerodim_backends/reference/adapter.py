@@ -97,6 +97,9 @@ class Reference(Adapter):
         _KERNELS[signature.id] = Kernel(call.op, signature)
         return f"kernel({signature.id!r})({{args}}, {{kw}})"
 
+    def takes_extra(self, op: Op, attribute: str) -> bool:
+        return True
+
     def backward(self, program: Program) -> list[str]:
         kernel = f"kernel({program.signature.id!r})"
         given = ", ".join(program.parameters)

@@ -13,6 +13,7 @@ from zerodim_backends.tables import gather
 from zerodim_backends.torch import calls, devices
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import BFLOAT16, INT16, Array
+from zerodim_cases.op import Op
 from zerodim_cases.verdicts import Kind
 
 _TABLES = gather(calls)
@@ -120,6 +121,9 @@ class Torch(Adapter):
 
     def in_place(self, call: Call) -> str | None:
         return underscored(self.spelling(call), torch.Tensor, self.scope) or augmented(call)
+
+    def takes_extra(self, op: Op, attribute: str) -> bool:
+        return True
 
     def backward(self, program: Program) -> list[str]:
         operands = [x for x in program.signature.operands if not x.is_number]

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from zerodim_cases import promotion, shapes, templates
-from zerodim_cases.accuracy import Accuracy
+from zerodim_cases.accuracy import EXACT, Accuracy, Zeros
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import FLOATS, ORDERED, REALS, Array, Shape
+from zerodim_cases.dtypes import ALL, FLOAT64, FLOATS, INEXACT, REALS, Array, Shape
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Op, on
 from zerodim_cases.query import Query, require
 from zerodim_cases.waivers import (
@@ -33,7 +33,14 @@ unary = partial(templates.unary, "activation")
 normalizer = partial(
     Op,
     family="activation",
-    layouts=(*on((), axis=ONE_AXIS), *on((1,), axis=0), *on((3,), axis=-1)),
+    layouts=(
+        *on((), axis=ONE_AXIS),
+        *on((1,), axis=0),
+        *on((3,), axis=-1),
+        *on((), axis=0, dtype=FLOAT64),
+    ),
+    dtype=promotion.asked(promotion.promoted),
+    extras=("dtype",),
     shape=shapes.along_axis,
 )
 
@@ -50,6 +57,9 @@ def _size(attrs: dict[str, Any], x: Array) -> Array:
 def _gate_terms(attrs: dict[str, Any], x: Array) -> Array:
     """The slope of a gate that nears 1 cancels, and is multiplied by x until the gate is 1."""
     return np.asarray(np.clip(x, 1, 40))
+
+
+GATED = Accuracy(zeros=Zeros.SIGNED, gradient_cancels=_gate_terms)  # x times a positive gate
 
 
 def _gelu_terms(attrs: dict[str, Any], x: Array) -> Array:
@@ -79,7 +89,7 @@ def _glu_shape(q: Query) -> Shape:
 
 
 OPS = (
-    unary("sigmoid", edges=(9.5, -17), dtypes=ORDERED, accuracy=Accuracy(gradient_cancels=1)),
+    unary("sigmoid", edges=(9.5, -17), dtypes=ALL, accuracy=Accuracy(gradient_cancels=1)),
     unary("relu", dtypes=REALS, dtype=promotion.promoted, accuracy=Accuracy(exact=True)),
     unary(
         "gelu",
@@ -114,7 +124,7 @@ OPS = (
         {"min": -1.0, "max": 1.0},
         {"min": -0.5, "max": 2.0},
         edges=(-0.5, 2),
-        accuracy=CHOOSES,
+        accuracy=EXACT,
         aliases=("hard_tanh",),
     ),
     unary("hardsigmoid", edges=(-3, 3), aliases=("hard_sigmoid",)),
@@ -129,7 +139,7 @@ OPS = (
         "hardshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2), accuracy=CHOOSES
     ),
     tuned("softshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2)),
-    unary("tanhshrink", accuracy=Accuracy(cancels=_size, gradient_cancels=1)),
+    unary("tanhshrink", dtypes=INEXACT, accuracy=Accuracy(cancels=_size, gradient_cancels=1)),
     tuned(
         "threshold",
         {"threshold": 1.0, "value": 0.0},
@@ -146,18 +156,24 @@ OPS = (
         shape=_softplus_shape,
     ),
     unary("log_sigmoid", edges=(17, -17), aliases=("logsigmoid", "log_expit")),
-    unary("softsign", accuracy=SATURATES, aliases=("soft_sign",), **nan_or(sign_at_infinities)),
+    unary(
+        "softsign",
+        dtypes=INEXACT,
+        accuracy=Accuracy(zeros=Zeros.SIGNED, gradient_cancels=1),
+        aliases=("soft_sign",),
+        **nan_or(sign_at_infinities),
+    ),
     unary(
         "silu",
         edges=(9.5, -17),
-        accuracy=Accuracy(gradient_cancels=_gate_terms),
+        accuracy=GATED,
         aliases=("swish",),
         **VANISHES_AT_MINUS_INFINITY,
     ),
     unary(
         "mish",
         edges=(9.5, -17),
-        accuracy=Accuracy(gradient_cancels=_gate_terms),
+        accuracy=GATED,
         **VANISHES_AT_MINUS_INFINITY,
     ),
     tuned(

@@ -164,14 +164,13 @@ OPS = (
         differentiable=False,
         operator="{0} // {1}",
     ),
+    division("trunc_divide", accuracy=LIBM, differentiable=False),
     binary("fmax", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),
     binary("fmin", dtypes=ORDERED, accuracy=SELECTS, traits=Trait.COMMUTES),
     function("atan2", accuracy=LIBM, aliases=("arctan2",)),
     function("hypot", accuracy=LIBM),
     function("copysign", dtype=partial(_integer_or_floating, INTEGER_COPYSIGN), accuracy=EXACT),
-    function(
-        "nextafter", dtypes=FLOATS, dtype=_nextafter_dtype, accuracy=EXACT, differentiable=False
-    ),
+    function("nextafter", dtypes=FLOATS, dtype=_nextafter_dtype, accuracy=EXACT),
     function(
         "ldexp",
         inputs=(Input(), Input((-9, 9), (20, -20, 130, -130, 1030), dtype=INT32)),

@@ -4,7 +4,7 @@ from functools import partial
 
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import Accuracy
-from zerodim_cases.dtypes import ALL, FLOAT32, FLOAT64, INT32, INT64, DType, Shape
+from zerodim_cases.dtypes import ALL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, DType, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Trait, on
 from zerodim_cases.operands import UNREAD, by_values, integers, number, sizes
 from zerodim_cases.ops.manipulation import moving
@@ -65,10 +65,16 @@ like = partial(
     shape=shapes.unchanged,
     dtype=_like,
 )
+_END = Input((-2, 2), (0,), special=False)
 spaced = partial(
     creating,
-    layouts=on((), (), num=Each(3, 1, 2, 4), dtype=FLOAT32),
-    inputs=(Input((-2, 2), (0,), special=False),),
+    layouts=(
+        *on((), (), num=Each(3, 1, 2, 4), dtype=FLOAT32),
+        *on(*[_END._replace(dtype=FLOAT64)] * 2, num=3, dtype=FLOAT64),
+        # Whole numbers, which no step rounds before the result is made.
+        *on(Input(values=(0, 1)), Input(values=(2, 3)), num=3, dtype=FLOAT16),
+    ),
+    inputs=(_END,),
     dtypes=(FLOAT32, FLOAT64),
     shape=_spaced,
 )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import FLOAT32, INT32, INT64, DType, Shape
+from zerodim_cases.dtypes import FLOAT32, INEXACT, INT32, INT64, DType, Shape
 from zerodim_cases.op import KEEPDIMS, OMIT, ONE_AXIS, Each, Input, Op, Trait, on
 from zerodim_cases.ops.composite import NORMALIZED
 from zerodim_cases.query import Query, require
@@ -121,6 +121,7 @@ OPS = (
         "normalize",
         "layer",
         layouts=(*on((), axis=ONE_AXIS), *on((), axis=0, p=1.0), *on((), axis=0, eps=0.5)),
+        dtypes=INEXACT,
         defaults={"p": 2.0, "eps": 1e-12},
         accuracy=NORMALIZED,
         **nan_or(sign_at_infinities, shapes.along_axis),

@@ -122,6 +122,7 @@ def _elementwise(count: int = 2) -> tuple[Layout, ...]:
         *on(*[(1,)] * count),
         *on((), *[(3,)] * rest, reduction=Each(OMIT, "none")),
         *on(*[(3,)] * rest, (), reduction=Each(OMIT, "none")),
+        *on((), *[(1,)] * rest, reduction="none"),
     )
 
 
@@ -239,6 +240,7 @@ OPS = (
             *on((3,), (3,), (3,), reduction=Each(OMIT, "sum")),
             *on((3,), (3,), (), reduction=Each(OMIT, "none")),
             *on((), (), (3,)),
+            *on((), (), (1,), reduction="none"),
         ),
         _with_variance,
         full=False,

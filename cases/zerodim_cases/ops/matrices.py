@@ -89,7 +89,14 @@ OPS = (
     ),
     of_matrix(
         "matrix_rank",
-        layouts=(*on(_OF_EACH_RANK.at(2, 2)), *on((1, 1)), *on(()), *on((3,))),
+        layouts=(
+            *on(_OF_EACH_RANK.at(2, 2)),
+            *on((1, 1)),
+            *on(()),
+            *on((3,)),
+            *on(_OF_EACH_RANK.at(2, 2), rtol=0.75),
+        ),
+        extras=("rtol",),
         shape=_rank,
         dtype=promotion.index,
     ),
@@ -109,6 +116,7 @@ OPS = (
             *on((3,), ()),
             *on((2, 2), (2, 2), p=Each(OMIT, 1)),
         ),
+        dtypes=INEXACT,
         defaults={"p": 2},
         shape=shapes.scalar,
         dtype=norm_dtype,

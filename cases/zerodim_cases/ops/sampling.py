@@ -162,10 +162,6 @@ def _picks(q: Query) -> Shape:
     return (q.value(1).item(),)
 
 
-def _asked(default: Callable[[Query], DType]) -> Callable[[Query], DType]:
-    return lambda q: DType(q.attrs["dtype"]) if q.attrs.get("dtype") else default(q)
-
-
 def _drawn(outcome: DType) -> Callable[[Query], DType]:
     def rule(q: Query) -> DType:
         if q.side(DRAW_DTYPE) != "outcome":
@@ -184,10 +180,10 @@ created = partial(
     layouts=_FLOAT_DRAWS,
     dtypes=(FLOAT32,),
     shape=lambda q: q.attrs["shape"],
-    dtype=_asked(promotion.default_float),
+    dtype=promotion.asked(promotion.default_float),
 )
 like = partial(
-    random_op, layouts=on((), dtype=Each(OMIT, FLOAT64)), dtype=_asked(promotion.promoted)
+    random_op, layouts=on((), dtype=Each(OMIT, FLOAT64)), dtype=promotion.asked(promotion.promoted)
 )
 
 
@@ -211,7 +207,7 @@ OPS = (
             *on(low=-2, high=5, shape=(), dtype=Each(OMIT, INT32, INT64)),
             *on(low=3, high=4, shape=()),
         ),
-        dtype=_asked(lambda q: INT64),
+        dtype=promotion.asked(lambda q: INT64),
         support=_in_range(whole=True),
     ),
     created(

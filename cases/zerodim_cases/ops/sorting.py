@@ -8,8 +8,8 @@ import numpy as np
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import EXACT, SELECTS
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import ALL, FLOAT16, ORDERED, REALS, Array, DType, Shape, widen
-from zerodim_cases.op import KEEPDIMS, OMIT, Each, Input, Op, Trait, on
+from zerodim_cases.dtypes import ALL, FLOAT16, INT32, ORDERED, REALS, Array, DType, Shape, widen
+from zerodim_cases.op import KEEPDIMS, OMIT, ONE_AXIS, Each, Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified, require
 from zerodim_cases.rank_limits import require_least_rank
 
@@ -58,6 +58,11 @@ def lanes(q: Query) -> Shape:
 def _position(q: Query) -> DType:
     promotion.promoted(q)
     return DType(q.side(POSITION_DTYPE))
+
+
+def _insertion_dtype(q: Query) -> DType:
+    dtype = _position(q)
+    return INT32 if q.attrs.get("out_int32") else dtype
 
 
 def with_indices(q: Query) -> list[DType]:
@@ -139,7 +144,18 @@ sorting = partial(
     shape=lanes,
 )
 selection = partial(ordering, defaults={"axis": -1}, dtype=with_indices, accuracy=SELECTS)
-search = partial(ordering, dtypes=REALS, dtype=_position, differentiable=False)
+picking = partial(
+    selection,
+    layouts=(
+        *on((), axis=ONE_AXIS, keepdims=KEEPDIMS),
+        *on((1,), axis=0),
+        *on(Input(values=((3, 7, 2), (1, 0, 5), (9, 4, 6))).at(3), axis=0),
+    ),
+    shape=lambda q: [shapes.reduced(q)] * 2,
+)
+search = partial(
+    ordering, dtypes=REALS, dtype=_insertion_dtype, differentiable=False, extras=("out_int32",)
+)
 locating = partial(ordering, dtypes=ALL, dtype=promotion.index, traits=Trait.DATA_DEPENDENT)
 
 _AXES = Each(OMIT, 0, -1, 1, -2)
@@ -152,6 +168,11 @@ OPS = (
     arg_extremum("argmin"),
     sorting("sort"),
     sorting("argsort", dtype=_position),
+    sorting("sort_with_indices", shape=lambda q: [lanes(q)] * 2, dtype=with_indices),
+    picking("max_with_indices"),
+    picking("min_with_indices"),
+    picking("median_with_indices", dtypes=REALS),
+    picking("nanmedian_with_indices", dtypes=REALS),
     selection(
         "topk",
         layouts=(
@@ -180,14 +201,24 @@ OPS = (
     ),
     search(
         "searchsorted",
-        layouts=(*on((4,), (), side=Each(OMIT, "right")), *on(_LONE, ()), *on(_LONE, (2,))),
+        layouts=(
+            *on((4,), (), side=Each(OMIT, "right")),
+            *on(_LONE, ()),
+            *on(_LONE, (2,)),
+            *on((4,), (), out_int32=True),
+        ),
         inputs=(_SORTED, _SOUGHT),
         defaults={"side": "left"},
         shape=partial(_insertions, 0),
     ),
     search(
         "bucketize",
-        layouts=(*on((), (4,), right=Each(OMIT, True)), *on((), _LONE), *on((2,), _LONE)),
+        layouts=(
+            *on((), (4,), right=Each(OMIT, True)),
+            *on((), _LONE),
+            *on((2,), _LONE),
+            *on((), (4,), out_int32=True),
+        ),
         inputs=(_SOUGHT, _SORTED),
         defaults={"right": False},
         shape=partial(_insertions, 1),

@@ -10,7 +10,6 @@ from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import (
     FLOAT32,
     FLOAT64,
-    FLOATS,
     INEXACT,
     INT64,
     INTEGERS,
@@ -165,7 +164,7 @@ spread = partial(
     accuracy=TEXTBOOK,
 )
 spread_and_mean = partial(
-    spread, layouts=(*ALONG_ONE_AXIS, *_CORRECTIONS), dtypes=FLOATS, shape=_twice_reduced
+    spread, layouts=(*ALONG_ONE_AXIS, *_CORRECTIONS), dtypes=INEXACT, shape=_twice_reduced
 )
 median = partial(statistic, dtypes=REALS, dtype=_median_dtype, accuracy=TEXTBOOK)
 quantile = partial(
@@ -198,8 +197,8 @@ OPS = (
     ),
     spread("var", dtype=_variance_dtype),
     spread("std", dtype=_deviation_dtype),
-    spread_and_mean("var_mean", dtype=_variance_dtype),
-    spread_and_mean("std_mean", dtype=_deviation_dtype),
+    spread_and_mean("var_mean", dtype=lambda q: [_variance_dtype(q), promotion.promoted(q)]),
+    spread_and_mean("std_mean", dtype=lambda q: [_deviation_dtype(q), promotion.promoted(q)]),
     median("median"),
     median("nanmedian"),
     quantile("quantile"),

@@ -80,24 +80,27 @@ def _slice_replaced(q: Query) -> Shape:
     return q.shape
 
 
-writing = partial(
-    indexing,
-    layouts=(
-        *on((), (), (), axis=ONE_AXIS),
-        *on((3,), POSITION, (), axis=0),
-        *on((3,), POSITION, (1,), axis=0),
-        *on((3,), POSITION.at(1), (), axis=0),
-        *on((), (1,), (), axis=0),
-        *on((), (1,), (1,), axis=0),
-    ),
-    inputs=(Input(), FIRST, Input()),
+_ALONG_AXIS = (
+    *on((), (), (), axis=ONE_AXIS),
+    *on((3,), POSITION, (), axis=0),
+    *on((3,), POSITION, (1,), axis=0),
+    *on((3,), POSITION.at(1), (), axis=0),
+    *on((), (1,), (), axis=0),
+    *on((), (1,), (1,), axis=0),
+    *on((1,), (1,), (), axis=0),
 )
+writing = partial(indexing, layouts=_ALONG_AXIS, inputs=(Input(), FIRST, Input()))
 adding = partial(writing, dtypes=NUMBERS, accuracy=FORMULA)
 
 OPS = (
     writing("put_along_axis", shape=_one_value_each),
     adding("scatter_add", shape=_one_value_of_a_vector_each),
-    adding("index_add", shape=_index_added),
+    adding(
+        "index_add",
+        layouts=(*_ALONG_AXIS, *on((), (), (), axis=0, alpha=-2)),
+        extras=("alpha",),
+        shape=_index_added,
+    ),
     writing("index_copy", shape=_one_value_each),
     writing("index_fill", inputs=(Input(), FIRST, Input(number=True)), shape=_index_filled),
     writing(
@@ -106,6 +109,7 @@ OPS = (
             *on((), (), ()),
             *on((), (1,), ()),
             *on((), (), (1,)),
+            *on((1,), (), ()),
             *on((3,), integers(1, 0, -1), ()),
         ),
         shape=_put,

@@ -16,4 +16,4 @@ STANCES = (
     ZERO_REMAINDER("dividend", "jax.numpy.remainder adjusts lax.rem only where that is not zero."),
 )
 
-REFUSALS = (r"x\.dtype=\w+ is not supported",)
+REFUSALS = (r"x\.dtype=\w+ is not supported", r"Differentiation rule for '\w+' not implemented")

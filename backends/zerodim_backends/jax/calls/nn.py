@@ -1,7 +1,7 @@
 """JAX's layers, control flow, random ops and distributions."""
 
 from zerodim_backends.spelling import Spelling
-from zerodim_cases.ops.sampling import DRAW_DTYPE
+from zerodim_cases.ops.sampling import DRAW_DTYPE, SEEDED_DRAW
 
 _KEY = "jax.random.key(0)"
 _STATS = "jax.scipy.stats"
@@ -44,6 +44,9 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
+    SEEDED_DRAW(
+        "same", "prng.iota_2x32_shape: the counters are an iota of 'size=math.prod(shape)'."
+    ),
     DRAW_DTYPE(
         "outcome",
         "jax.random.bernoulli: 'A random array with boolean dtype'; poisson: 'a integer dtype'.",

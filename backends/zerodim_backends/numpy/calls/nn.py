@@ -1,7 +1,7 @@
 """NumPy's random ops. A draw is an array only where its size is given, so it always is."""
 
 from zerodim_backends.spelling import Spelling
-from zerodim_cases.ops.sampling import DRAW_DTYPE
+from zerodim_cases.ops.sampling import DRAW_DTYPE, SEEDED_DRAW
 
 _RANDOM = "np.random.default_rng(0)"
 
@@ -19,6 +19,9 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
+    SEEDED_DRAW(
+        "same", "numpy/random/distributions.h: the fill functions take a count, and no shape."
+    ),
     DRAW_DTYPE("outcome", "numpy/random/_generator.pyi: normal gives float64, and poisson int64."),
 )
 

@@ -23,6 +23,7 @@ def _masked_fill(call: Call) -> str:
 CALLS: dict[str, Spelling] = {
     "equal": "torch.eq",
     "array_equal": "torch.equal",
+    "trunc_divide": "torch.div({args}, rounding_mode='trunc', {kw})",
     "clip": _clamp,
     "masked_fill": _masked_fill,
     "polygamma": "torch.polygamma({n}, {0}, {kw})",

@@ -5,6 +5,7 @@ from zerodim_backends.spelling import Spelling
 from zerodim_cases.conventions import AXIS_AT_RANK_0
 from zerodim_cases.ops.layers import LINEAR_WEIGHT, ONE_HOT_DTYPE
 from zerodim_cases.ops.losses import TARGET_SHAPE
+from zerodim_cases.ops.sampling import SEEDED_DRAW
 
 # `torch` has functions of these names too, which take other arguments.
 _FUNCTIONAL = """
@@ -28,8 +29,8 @@ CALLS: dict[str, Spelling] = {
     "randint_like": "torch.randint_like({0}, {low}, {high}, {kw})",
     "uniform": "torch.empty({shape}, {kw}).uniform_({low}, {high})",
     "exponential": "torch.empty({shape}, {kw}).exponential_()",
-    "dropout": "F.dropout({0}, {p}, {training})",
-    "alpha_dropout": "F.alpha_dropout({0}, {p}, {training})",
+    "dropout": "F.dropout({0}, p={p}, training={training})",
+    "alpha_dropout": "F.alpha_dropout({0}, p={p}, training={training})",
     **method_calls(_D),
     "categorical_log_prob": f"{_D}.Categorical(probs={{0}}).log_prob({{1}})",
     "categorical_entropy": f"{_D}.Categorical(logits={{0}}).entropy()",
@@ -39,6 +40,10 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
+    SEEDED_DRAW(
+        "same",
+        "ATen/native/cpu/DistributionTemplates.h: cpu_serial_kernel draws element by element.",
+    ),
     AXIS_AT_RANK_0(
         "refused",
         "Categorical: '`logits` parameter must be at least one-dimensional'."

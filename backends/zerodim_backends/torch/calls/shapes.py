@@ -51,7 +51,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "expand_as": "{0}.expand_as({1})",
     "sum_to_size": "{0}.sum_to_size({shape})",
     "tile": sized("torch.tile({0}, {repetitions})", "repetitions"),
-    "repeat": "torch.repeat_interleave({0}, {repeats}, {axis})",
+    "repeat": "torch.repeat_interleave({0}, repeats={repeats}, dim={axis})",
     "pad": "F.pad({0}, {widths}, value={value})",
     "block_diag": "torch.block_diag({args})",
     "split": "torch.chunk({0}, {sections}, {kw})",

@@ -43,6 +43,10 @@ CALLS: dict[str, Spelling] = {
     "cumulative_prod": _needs_axis("torch.cumprod"),
     **{name: _needs_axis(f"torch.{name}") for name in ("logcumsumexp", "cummax", "cummin")},
     "sort": _needs_axis("torch.sort({0}, {kw}).values"),
+    **{
+        f"{name}_with_indices": _needs_axis(f"torch.{name}")
+        for name in ("sort", "max", "min", "median", "nanmedian")
+    },
     "argsort": _needs_axis("torch.argsort"),
     "nonzero": "torch.nonzero({0}, as_tuple=True)",
     "unique_counts": "torch.unique({0}, return_counts=True)",
@@ -80,6 +84,7 @@ STANCES = (
 
 REFUSALS = (
     r"does not support (bool|complex) (input|dtypes)",
+    r"argument 'out' must be tuple of Tensors",
     r"Low precision dtypes not supported",
     r"Unsupported input type encountered for isin",
     r"doesn't handle types other than float and double",
