@@ -39,7 +39,7 @@ from zerodim_cases.verdicts import Kind, Level, Status
 DTYPES = (torch.float32, torch.float64, torch.float16, torch.int64, torch.int32, torch.complex64)
 FLOAT_VALUES = (0.0, -0.0, 2.5, -0.5, 0.123456789, float("nan"), float("inf"), -float("inf"))
 SAMPLES_PER_DTYPE = 6
-CPU_SECONDS = 300  # for one function: far more than any needs, and not shortened by other load
+CPU_SECONDS = 90  # for one function: far more than any needs, and not shortened by other load
 FORK = multiprocessing.get_context("fork")
 
 

@@ -184,7 +184,9 @@ def views(s: Subject) -> Iterator[Offer]:
     truth = s.has(Trait.DATA_DEPENDENT) or any(result.dtype is dt.BOOL for result in results)
     depth, usual = (Depth.CORE, {s.dtype, dt.COMPLEX64}) if truth else (Depth.FEW, {s.dtype})
     bases = [s.plain_in(dtype) for dtype in s.op.dtypes if s.full or dtype in usual]
-    bases += [draft for draft in s.valid if len(draft.zero_dim) > len(s.plain.zero_dim)][:1]
+    # A call that the default dialect refuses may be valid in another.
+    calls = s.valid + [draft for _, draft, expected in s.layouts if expected.query.stances]
+    bases += [draft for draft in calls if len(draft.zero_dim) > len(s.plain.zero_dim)][:1]
     for base in bases:
         for position in base.zero_dim:
             first = all(x.dtype in usual for x in base.operands if x.data)

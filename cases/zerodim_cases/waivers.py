@@ -31,7 +31,7 @@ def limit_at(where: Any, limit: Any) -> Limits:
 
 
 def sign_at_infinities(x: Array) -> Limits:
-    return limit_at(np.isinf(x), np.sign(x))
+    return () if x.dtype.kind == "c" else limit_at(np.isinf(x), np.sign(x))
 
 
 VANISHES_AT_INFINITIES = nan_or(lambda x: limit_at(np.isinf(x), 0))

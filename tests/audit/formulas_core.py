@@ -49,6 +49,8 @@ FORMULAS = {
     "log": mp.log,
     "sqrt": mp.sqrt,
     "tanh": mp.tanh,
+    "max_of_two": max,
+    "min_of_two": min,
     "sigmoid": mp.sigmoid,
     "relu": lambda x: max(x, 0),
     "gelu": gelu,

@@ -9,6 +9,8 @@ static const Family arithmetic([] {
   binary("divide", operator/);
   binary("pow", pow);
   binary("maximum", maximum);
+  binary("max_of_two", maximum);
+  binary("min_of_two", minimum);
   binary("minimum", minimum);
 });
 

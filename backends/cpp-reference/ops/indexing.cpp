@@ -106,7 +106,7 @@ const Family reading([] {
 
 const Family writing([] {
   for (const char* name : {"put", "put_along_axis", "index_copy"})
-    single(name, [](C c) { return put(c); });
+    single(name, [](C c) { return put(c, c.has("reduce")); });
   single("scatter_add", [](C c) { return put(c, true); });
   single("index_add", [](Call c) {
     if (c.has("alpha"))

@@ -72,7 +72,7 @@ spaced = partial(
         *on((), (), num=Each(3, 1, 2, 4), dtype=FLOAT32),
         *on(*[_END._replace(dtype=FLOAT64)] * 2, num=3, dtype=FLOAT64),
         # Whole numbers, which no step rounds before the result is made.
-        *on(Input(values=(0, 1)), Input(values=(2, 3)), num=3, dtype=FLOAT16),
+        *on(Input(values=(0, 1)), Input(values=(2, 3)), num=3, dtype=Each(FLOAT16, INT32)),
     ),
     inputs=(_END,),
     dtypes=(FLOAT32, FLOAT64),

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from zerodim_cases import shapes
+from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import INT64, Array, Shape
+from zerodim_cases.dtypes import INEXACT, INT64, Array, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Op, on
 from zerodim_cases.ops.composite import NORMALIZED, largest
 from zerodim_cases.query import Query, require
@@ -64,7 +64,7 @@ def _matched(q: Query) -> Shape:
 
 def _with_variance(q: Query) -> Shape:
     require(q.shapes[2] in (q.shape, q.shape[:-1]), "the variance does not match the input")
-    return _reduced(q, q.shape)
+    return _reduced(q, shapes.broadcast(q))
 
 
 def _per_sample(q: Query) -> Shape:
@@ -168,7 +168,7 @@ _IGNORING = on((3,), (), ignore_index=1, reduction=Each("none", "sum"))
 _ONLY_CLASS = CLASS._replace(values=(0,))
 
 OPS = (
-    _of_difference("l1_loss"),
+    loss("l1_loss", (ANY,), _elementwise(), more={"dtypes": INEXACT, "dtype": promotion.magnitude}),
     _of_difference("mse_loss"),
     _of_difference("smooth_l1_loss", *on((), (), beta=2.5), beta=1.0),
     _of_difference("huber_loss", *on((), (), delta=2.5), delta=1.0),
@@ -239,6 +239,8 @@ OPS = (
             *on((), (), (), full=True),
             *on((3,), (3,), (3,), reduction=Each(OMIT, "sum")),
             *on((3,), (3,), (), reduction=Each(OMIT, "none")),
+            *on((3,), (), (3,)),
+            *on((), (1,), (), reduction="none"),
             *on((), (), (3,)),
             *on((), (), (1,), reduction="none"),
         ),

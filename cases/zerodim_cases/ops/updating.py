@@ -6,7 +6,7 @@ from functools import partial
 from zerodim_cases.accuracy import FORMULA
 from zerodim_cases.dtypes import NUMBERS, Shape
 from zerodim_cases.op import ONE_AXIS, Each, Input, on
-from zerodim_cases.operands import MASK, integers
+from zerodim_cases.operands import MASK, PLAIN, integers
 from zerodim_cases.ops.indexing import (
     COORDINATES,
     FIRST,
@@ -93,7 +93,12 @@ writing = partial(indexing, layouts=_ALONG_AXIS, inputs=(Input(), FIRST, Input()
 adding = partial(writing, dtypes=NUMBERS, accuracy=FORMULA)
 
 OPS = (
-    writing("put_along_axis", shape=_one_value_each),
+    writing(
+        "put_along_axis",
+        layouts=(*_ALONG_AXIS, *on(PLAIN, (), PLAIN, axis=0, reduce="add")),
+        extras=("reduce",),
+        shape=_one_value_each,
+    ),
     adding("scatter_add", shape=_one_value_of_a_vector_each),
     adding(
         "index_add",

@@ -44,6 +44,8 @@ CALLS: dict[str, Spelling] = {
     "divide": "torch.div",
     "max": _extremum("max"),
     "min": _extremum("min"),
+    "max_of_two": "torch.max",
+    "min_of_two": "torch.min",
     "prod": one_axis("torch.prod", "torch.prod"),
     "sum": lambda call: "torch.sum({0}, dim={axis}, {kw})" if call.named else "torch.sum",
     "mean": lambda call: "torch.mean({0}, dim={axis}, {kw})" if call.named else "torch.mean",
