@@ -1,13 +1,12 @@
 """The report folder: who may write to it, and what is rendered into it."""
 
 import contextlib
+import fcntl
 import gzip
 import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-
-import filelock
 
 from zerodim_cases.errors import UsageError
 from zerodim_reports import diff, junit, markdown
@@ -49,9 +48,10 @@ class Folder:
         self.written = False
         with self.writing():
             path.mkdir(parents=True, exist_ok=True)
+            lock = stack.enter_context((path / ".zerodim.lock").open("a"))
             try:
-                stack.enter_context(filelock.FileLock(path / ".zerodim.lock", timeout=0))
-            except filelock.Timeout:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
                 raise UsageError(
                     f"Another run is writing to {path}. Choose another --out."
                 ) from None
