@@ -130,7 +130,7 @@ def test_a_missing_method_and_an_import_error_are_named(zerodim, tmp_path):
     (tmp_path / "b.py").write_text("\nimport no_such_framework")
     run = zerodim("run", "--backend", "a.py:A", "--backend", "b.py:B", "--op", "exp")
     assert run.status == 2
-    assert re.search(r"abstract methods? '?numpy", run.stderr)
+    assert re.search(r"A in .*a\.py lacks numpy, tensor", run.stderr)
     assert 'b.py", line 2' in run.stderr
 
 

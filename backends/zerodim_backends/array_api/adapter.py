@@ -9,6 +9,7 @@ import numpy as np
 from zerodim_backends.adapter import Adapter, Profile, Setup
 from zerodim_backends.array_api import standard
 from zerodim_backends.observation import Defect, Unsupported
+from zerodim_backends.program import Program
 from zerodim_backends.spelling import Call, augmented
 from zerodim_cases.dtypes import UINT64, Array, DType, Shape
 from zerodim_cases.errors import UsageError
@@ -23,6 +24,10 @@ _BY_ELEMENT = (
     "[(bool if {0}.dtype == xp.bool else int if xp.isdtype({0}.dtype, 'integral') else"
     " float if xp.isdtype({0}.dtype, 'real floating') else complex)({0}[k])"
     " for k in np.ndindex(*{0}.shape)]"
+)
+_COMPUTING = (
+    "[y.compute() for y in (result if isinstance(result, tuple | list) else [result])"
+    " if hasattr(y, 'compute')]"
 )
 
 
@@ -133,6 +138,10 @@ class ArrayApi(Adapter):
             except AttributeError:
                 raise Unsupported(f"the library has no {'.'.join(path[1:])}") from None
         return spelling
+
+    def forward(self, program: Program) -> list[str]:
+        """A lazy library may refuse a call as late as when it computes the result."""
+        return super().forward(program) + [_COMPUTING] * hasattr(self.array_type, "compute")
 
     def in_place(self, call: Call) -> str | None:
         return augmented(call)

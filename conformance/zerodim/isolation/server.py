@@ -20,7 +20,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 import zerodim_backends
-from zerodim_backends import registry
+from zerodim_backends import inspection, registry
 from zerodim_backends.adapter import Adapter, Setup
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.runner import observe
@@ -69,9 +69,7 @@ def _mistake(error: BaseException) -> Mistake:
 def _start(adapter_class: object, setup: Setup) -> Adapter:
     if not (isinstance(adapter_class, type) and issubclass(adapter_class, Adapter)):
         raise UsageError(f"{adapter_class!r} is not a subclass of zerodim.Adapter.")
-    adapter: Adapter = adapter_class(setup)
-    adapter.check()
-    return adapter
+    return inspection.started(adapter_class, setup)
 
 
 def _serve(adapter_class: object, setup: Setup, channel: Connection, cursor: memoryview) -> None:

@@ -1,0 +1,84 @@
+"""Starts an adapter, and finds the mistakes in a user's own before they pass for findings."""
+
+import ast
+import functools
+import inspect
+import string
+from collections.abc import Iterator
+from types import ModuleType
+
+import numpy as np
+
+from zerodim_backends.adapter import Adapter, Setup
+from zerodim_cases.catalogue import find_op
+from zerodim_cases.dtypes import DType
+from zerodim_cases.errors import UsageError
+
+
+def started(adapter_class: type[Adapter], setup: Setup) -> Adapter:
+    """Raises UsageError with the first mistake and its place."""
+    if _is_bundled(adapter_class):
+        adapter = adapter_class(setup)
+        adapter.check()
+        return adapter
+    place = f"{adapter_class.__name__} in {inspect.getfile(adapter_class)}"
+    if missing := sorted(adapter_class.__abstractmethods__):
+        raise UsageError(f"{place} lacks {', '.join(missing)}.")
+    try:
+        exec("\n".join([adapter_class.imports, *adapter_class.definitions.values()]), {})
+    except Exception as error:
+        raise UsageError(f"{place}, imports or definitions: {error!r}") from None
+    adapter = adapter_class(setup)
+    if unknown := [dtype for dtype in adapter.dtypes if dtype not in tuple(DType)]:
+        raise UsageError(f"{place}, dtypes: {unknown[0]!r} is none of {', '.join(DType)}.")
+    adapter.check()
+    if mistake := next(_mistakes(adapter), None):
+        raise UsageError(f"{place}, {mistake}")
+    return adapter
+
+
+def _is_bundled(adapter_class: type) -> bool:
+    return adapter_class.__module__.startswith(f"{__package__}.")
+
+
+def _mistakes(adapter: Adapter) -> Iterator[str]:
+    # What a bundled adapter spells may be missing from some releases of its framework.
+    parents = filter(_is_bundled, type(adapter).__mro__)
+    inherited = next(parents).calls  # type: ignore[attr-defined]
+    for op, template in adapter.calls.items():
+        if isinstance(template, str) and template != inherited.get(op):
+            for mistake in _in_template(adapter, op, template):
+                yield f"calls[{op!r}] = {template!r}: {mistake}"
+    if not adapter.computes_values:
+        return
+    dtype = DType.FLOAT32 if DType.FLOAT32 in adapter.dtypes else DType(next(iter(adapter.dtypes)))
+    tensor = adapter.tensor(np.ones((), dtype.numpy))
+    described = adapter.describe(tensor)
+    if not described or described[1] != ():
+        seen = f"shape {described[1]}" if described else repr(tensor)
+        yield f"tensor(): a 0-D array became {seen}, so no case could be given a 0-D operand."
+    elif shape := np.shape(adapter.numpy(tensor)):
+        yield f"numpy(): a 0-D tensor became an array of shape {shape}, and must keep shape ()."
+
+
+def _in_template(adapter: Adapter, name: str, template: str) -> Iterator[str]:
+    operands = max(len(layout.operands) for layout in find_op(name).layouts)
+    try:
+        parts = list(string.Formatter().parse(template))
+        blanks = {None: "", "kw": "**_"}
+        tree = ast.parse("".join(text + blanks.get(field, "_") for text, field, _, _ in parts))
+    except (SyntaxError, ValueError) as error:
+        yield f"it is not valid Python: {error.args[0]}"
+        return
+    for _, field, _, _ in parts:
+        if field and field.isdigit() and int(field) >= operands:
+            yield f"there is no operand {{{field}}}: they count from 0, and {name} has {operands}."
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute):
+            root, *path = ast.unparse(node).split(".")
+            is_dotted = all(part.isidentifier() for part in path)
+            if is_dotted and isinstance(module := adapter.scope.get(root), ModuleType):
+                try:
+                    functools.reduce(getattr, path, module)
+                except AttributeError as error:
+                    yield str(error)
