@@ -10,7 +10,7 @@ from zerodim_backends.spelling import literal
 from zerodim_backends.translation import runnable, sections, tensor_source, translate
 from zerodim_cases.block import Block, seed
 from zerodim_cases.dtypes import Array
-from zerodim_cases.expectation import expect
+from zerodim_cases.expectation import Spec, expect
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Origin
 
@@ -79,7 +79,7 @@ def _planned(adapter: Adapter, op: Op, case: Block) -> tuple[list[int] | None, l
         for k, spec in enumerate(expectation.results)
         if spec.dtype.inexact and through in (None, k)
     }
-    operands = [signature.operands[k] for k in signature.wrt]
+    operands = [Spec(x.shape, x.dtype) for x in signature.operands if x.grad]
     seeded = operands if profile.derivatives is Derivatives.FORWARD else results.values()
     seeds = [seed(x.shape, x.dtype, position) for position, x in enumerate(seeded)]
     return list(results) if expectation.sequence else None, seeds
