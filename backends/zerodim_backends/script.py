@@ -73,12 +73,7 @@ def _planned(adapter: Adapter, op: Op, case: Block) -> tuple[list[int] | None, l
     """For a call that did not return: which results to differentiate, and the seeds."""
     signature, profile = case.signature, adapter.profile()
     expectation = expect(op, case, profile.dialect)
-    through = signature.through if expectation.sequence else None
-    results = {
-        k: spec
-        for k, spec in enumerate(expectation.results)
-        if spec.dtype.inexact and through in (None, k)
-    }
+    results = {k: expectation.results[k] for k in expectation.differentiated(signature)}
     operands = [Spec(x.shape, x.dtype) for x in signature.operands if x.grad]
     seeded = operands if profile.derivatives is Derivatives.FORWARD else results.values()
     seeds = [seed(x.shape, x.dtype, position) for position, x in enumerate(seeded)]

@@ -15,7 +15,7 @@ from zerodim_cases.conventions import (
 from zerodim_cases.dtypes import INT64, Array, DType, Shape
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.query import Invalid, Query, Unspecified, require
-from zerodim_cases.signature import Form, Operand
+from zerodim_cases.signature import Form, Operand, Signature
 from zerodim_cases.verdicts import Container
 from zerodim_cases.widths import unify
 
@@ -39,6 +39,12 @@ class Expectation:
     results: tuple[Spec, ...] = ()
     sequence: bool = False  # whether the results come as a sequence
     containers: tuple[Container, ...] = (Container.ARRAY,)  # what may hold a 0-D result
+
+    def differentiated(self, signature: Signature) -> list[int]:
+        """The positions of the results that are sent a gradient, or that have a tangent."""
+        through = signature.through if self.sequence else None
+        inexact = [k for k, spec in enumerate(self.results) if spec.dtype.inexact]
+        return [k for k in inexact if through in (None, k)]
 
 
 _CONTAINERS = {

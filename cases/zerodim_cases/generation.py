@@ -4,6 +4,8 @@ import dataclasses
 import itertools
 from collections.abc import Hashable
 
+import numpy as np
+
 from zerodim_cases.block import Block, Rows, parse_rows
 from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.catalogue import find_op
@@ -49,6 +51,7 @@ def _repeat_first(rows: Rows) -> Rows:
     return repeated.take([ids.index(row) for row in dict.fromkeys(ids)])
 
 
+@np.errstate(all="ignore")
 def _labels(op: Op, signature: Signature, rows: Rows) -> list[Hashable]:
     """For each row a label, such that one expectation holds for all rows that share it."""
     count = range(len(rows.ids))

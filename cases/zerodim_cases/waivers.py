@@ -26,6 +26,8 @@ def nan_or(
 
 def limit_at(where: Any, limit: Any) -> Limits:
     """The distinct values of `limit` at the elements for which `where` holds."""
+    if not np.count_nonzero(where):
+        return ()
     where, limit = np.broadcast_arrays(where, limit)
     return tuple(sorted({float(each) for each in limit[where]}))
 

@@ -35,14 +35,8 @@ def _wrt_specs(block: Block) -> list[Spec]:
 def derivative_specs(block: Block, expectation: Expectation, profile: Profile) -> list[Spec]:
     """The gradients of the operands, or in forward mode the tangents of the results."""
     if block.signature.wrt and profile.derivatives is Derivatives.FORWARD:
-        return [expectation.results[k] for k in _differentiated(block, expectation)]
+        return [expectation.results[k] for k in expectation.differentiated(block.signature)]
     return _wrt_specs(block)
-
-
-def _differentiated(block: Block, expectation: Expectation) -> list[int]:
-    inexact = [k for k, spec in enumerate(expectation.results) if spec.dtype.inexact]
-    through = block.signature.through if expectation.sequence else None
-    return [k for k in inexact if through in (None, k)]
 
 
 def _conjugated(estimates: Array) -> Array:
@@ -115,11 +109,13 @@ class Exact:
         self._seed(_wrt_specs(self.block))
         derivatives = self._evaluate(True, [each.tolist() for each in self.seeds])
         tangents = _slices(derivatives, self.expectation.results)
-        self.derivatives = [tangents[k] for k in _differentiated(self.block, self.expectation)]
+        self.derivatives = [
+            tangents[k] for k in self.expectation.differentiated(self.block.signature)
+        ]
 
     def _pull_back(self) -> None:
         results, q = self.expectation.results, self.expectation.query
-        chosen = _differentiated(self.block, self.expectation)
+        chosen = self.expectation.differentiated(self.block.signature)
         self._seed([results[k] for k in chosen])
         is_complex = self._has_complex or any(spec.dtype.kind == "c" for spec in results)
         conjugate = is_complex and q.side(COMPLEX_GRADIENT) == "conjugate"
