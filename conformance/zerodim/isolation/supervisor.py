@@ -1,6 +1,7 @@
 """Gets an observation for every case, whatever the backend does on the way."""
 
 import functools
+import itertools
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,8 +20,12 @@ from zerodim_cases.verdicts import Kind
 _PER_SIGNATURE, _PER_OP, _WARY, _GIVE_UP = 6, 24, 72, 96
 # Losses are counted, not clocked, so that verdicts do not depend on how busy the machine is.
 _CRASH_COST = 0.005
+_AFTER_A_DEATH = 4  # jobs in a request
 _LONGEST_UNIT = 6  # in plain time-outs, or a slow backend would be waited for for hours
 _PREPARING = 120  # compiling an op's signatures together may take this many plain time-outs
+
+
+_Found = dict[int, list[Observation]]  # by the position of the block
 
 
 class _Job(NamedTuple):
@@ -80,13 +85,16 @@ class Supervisor:
     def observe(
         self, op: Op, blocks: Sequence[Block], together: bool = True
     ) -> list[list[Observation]]:
-        found: list[list[Observation]] = [[] for _ in blocks]
+        found: _Found = defaultdict(list)
         queue = deque(_Job(index, list(range(len(block)))) for index, block in enumerate(blocks))
-        while queue := self._skip_hopeless(queue, blocks, found):
+        size = len(queue)
+        while self._skip_hopeless(queue, blocks, found):
             alone, waiting = self._fresh or not self._child.running, len(queue)
-            death = self._run(op, blocks, queue, found, together)
+            death = self._run(op, blocks, queue, found, together, size)
+            # What follows a death was sent in vain, so less is sent while deaths are near.
+            size = _AFTER_A_DEATH if death else 4 * size
             if death is None:
-                break
+                continue
             if death.row == server.PREPARING and together:
                 together = False
                 self._count_loss(op.name, death.kind, _PREPARING * self._timeout)
@@ -106,27 +114,28 @@ class Supervisor:
             self._count_loss(blocks[job.block].signature.id, death.kind, limit)
             if rest:
                 queue.appendleft(_Job(job.block, rest))
-        return [sorted(each, key=lambda observation: observation.rows[0]) for each in found]
+        return [sorted(found[k], key=lambda seen: seen.rows[0]) for k in range(len(blocks))]
 
     def _run(
         self,
         op: Op,
         blocks: Sequence[Block],
         queue: deque[_Job],
-        found: list[list[Observation]],
+        found: _Found,
         together: bool,
+        size: int,
     ) -> Death | None:
-        """Works off the queue until the worker dies, at the job that is then the first."""
+        """Works off `size` jobs, or until the worker dies, at the job that is then the first."""
         if not self._child.running:
             self._restart()
         self._fresh = False
         parts = [
             blocks[index] if len(rows) == len(blocks[index]) else blocks[index].take(rows)
-            for index, rows in queue
+            for index, rows in itertools.islice(queue, size)
         ]
         self._child.send(server.Observe(op.name, parts, together))
         try:
-            while queue:
+            for _ in parts:
                 index, rows = queue[0]
                 observations = self._child.receive(
                     functools.partial(self._limit, blocks[index], rows)
@@ -146,12 +155,12 @@ class Supervisor:
         op: Op,
         blocks: Sequence[Block],
         case: _Job,
-        found: list[list[Observation]],
+        found: _Found,
         first: Death,
     ) -> None:
         """Runs the case alone in a fresh process."""
-        alone: list[list[Observation]] = [[] for _ in blocks]
-        if again := self._run(op, blocks, deque([case]), alone, False):
+        alone: _Found = defaultdict(list)
+        if again := self._run(op, blocks, deque([case]), alone, False, 1):
             self._hung |= again.kind is Kind.TIMEOUT
             problem = Problem(again.kind, str(again))
         elif first.kind is Kind.CRASH:
@@ -169,20 +178,16 @@ class Supervisor:
         self._lost_in_all += lost
         self._last_loss = kind
 
-    def _skip_hopeless(
-        self, queue: deque[_Job], blocks: Sequence[Block], found: list[list[Observation]]
-    ) -> deque[_Job]:
+    def _skip_hopeless(self, queue: deque[_Job], blocks: Sequence[Block], found: _Found) -> bool:
+        """Returns whether any job is left. Those of one signature stand together in the queue."""
         lost = sum(self._lost.values())
-        if not lost and self._lost_in_all < _GIVE_UP:
-            return queue
-        hopeless = lost > _PER_OP or self._lost_in_all > _WARY
+        hopeless = lost > _PER_OP or self._lost_in_all > (_WARY if lost else _GIVE_UP)
         skipped = Problem(
             self._last_loss, "not run: too many cases before it crashed or hung", skipped=True
         )
-        left: deque[_Job] = deque()
-        for job in queue:
-            if hopeless or self._lost[blocks[job.block].signature.id] > _PER_SIGNATURE:
-                found[job.block].append(Observation(job.rows, skipped))
-            else:
-                left.append(job)
-        return left
+        while queue and (
+            hopeless or self._lost.get(blocks[queue[0].block].signature.id, 0) > _PER_SIGNATURE
+        ):
+            job = queue.popleft()
+            found[job.block].append(Observation(job.rows, skipped))
+        return bool(queue)
