@@ -12,7 +12,14 @@ from zerodim_cases.dtypes import BOOL, INTEGERS, SIGNED, Array, DType
 from zerodim_cases.op import Input, Op, Trait, on
 from zerodim_cases.query import Query, Unspecified
 
-binary = partial(templates.binary, "integer", dtypes=INTEGERS, accuracy=EXACT)
+
+def _integral(q: Query) -> DType:
+    if (common := promotion.promoted(q)).inexact:
+        raise Unspecified("uint64 and a signed integer have no common integer dtype")
+    return common
+
+
+binary = partial(templates.binary, "integer", dtypes=INTEGERS, dtype=_integral, accuracy=EXACT)
 bitwise = partial(binary, dtypes=(*INTEGERS, BOOL), traits=Trait.COMMUTES)
 
 
@@ -23,7 +30,7 @@ def _negative_count(x: Array, count: Array) -> bool:
 def _shift_dtype(q: Query) -> DType:
     if _negative_count(q.value(0), q.value(1)):
         raise Unspecified("a shift by a negative count is undefined in C and in the array API")
-    return promotion.promoted(q)
+    return _integral(q)
 
 
 shift = partial(
@@ -58,7 +65,7 @@ def _of_magnitudes(name: str, exact: Callable[[int, int], int]) -> Op:
         return frozenset(dtype for dtype in INTEGERS if largest > dtype.max)
 
     def dtype(q: Query) -> DType:
-        common = promotion.promoted(q)
+        common = _integral(q)
         if common in too_narrow(q.value(0), q.value(1)):
             q.waive("the result does not fit the dtype")
         return common
