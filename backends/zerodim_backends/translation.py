@@ -143,12 +143,11 @@ def translate(adapter: Adapter, op: Op, block: Block) -> Program:
             raise Unsupported("only vmap takes a batch")
         if operand.origin is Origin.CONSTANT:
             making.append(f"{name} = {tensor_source(adapter, column[0, ...], operand.origin)}")
-        elif operand.origin in _PRODUCERS:
-            making.append(_PRODUCERS[operand.origin].format(name))
+        elif operand.origin is Origin.PRODUCT:
+            making.append(f"{name} = {name} * one")
+        elif operand.origin is Origin.REDUCED:
+            making.append(f"{name} = {name}.{'any' if operand.dtype is DType.BOOL else 'max'}()")
     return Program(op, signature, parameters + extra_parameters(signature), making + call)
-
-
-_PRODUCERS = {Origin.PRODUCT: "{0} = {0} * one", Origin.REDUCED: "{0} = {0}.max()"}
 
 
 def sections(adapter: Adapter, program: Program) -> tuple[list[str], list[str]]:
