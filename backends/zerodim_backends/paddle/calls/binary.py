@@ -18,6 +18,7 @@ _LIMITS: dict[str, Callable[[tuple[Operand, ...]], bool]] = {
     "Python number first": lambda xs: xs[0].is_number,
     "mixed dtypes": lambda xs: len({x.dtype for x in xs if not x.is_number}) > 1,
     "half types": lambda xs: xs[0].dtype.bits == 16,
+    "gradient": lambda xs: any(x.grad for x in xs),
     "bound with a shape or a gradient": lambda xs: any(x.shape or x.grad for x in xs[1:]),
 }
 
@@ -45,6 +46,7 @@ CALLS: dict[str, Spelling] = {
     "array_equal": "paddle.equal_all",
     "copysign": _without("Python number first", "paddle.copysign"),
     "ldexp": _without("half types", "paddle.ldexp"),
+    "nextafter": _without("gradient", "paddle.nextafter"),  # its result has stop_gradient set
     "clip": _without("bound with a shape or a gradient", "paddle.clip"),
 }
 
