@@ -124,6 +124,7 @@ class Compile(Torch):
         r"^Unsupported: (?!.*Observed exception).*(?i:data.dependent|dynamic shape operator)",
         r"Could not (guard on|extract specialized integer from) data-dependent expression",
         r"^Unsupported: torch\.\* op returned non-Tensor",
+        r"^Unsupported: Attempted to call function marked as skipped",
         r"Getting an inplace view on a graph input is not supported",
     )
     bakes_numbers = True
