@@ -203,18 +203,20 @@ def table(*titles):
 
 def peers():
     *theirs, their_start = fresh(opinfo_rates)()
-    table("torch, CPU time", "zerodim", "peer", "ratio")
+    table("torch, CPU time", "zerodim", "peer", "ratio", "the same calls in a bare loop")
     names = ("forward, against OpInfo's comparison", "gradients, against gradcheck")
     for gradient, name, (count, seconds) in zip((False, True), names, theirs, strict=True):
-        cases, took, our_start, _ = fresh(pipeline)("torch", OPS, gradient)
+        cases, took, our_start, ran = fresh(pipeline)("torch", OPS, gradient)
+        bare = cases / fresh(bare_loop)("torch", ran)
         ours, peer = cases / took, count / seconds
         row(
             name,
             f"{ours:,.0f}/s over {cases:,}",
             f"{peer:,.0f}/s over {count:,}",
-            f"{ours / peer:.1f}x",
+            f"{ours / peer:.2f}x",
+            f"{bare:,.0f}/s, {bare / peer:.1f}x",
         )
-    row("imports, counted apart", f"{our_start:.1f} s", f"{their_start:.1f} s", "")
+    row("imports, counted apart", f"{our_start:.1f} s", f"{their_start:.1f} s", "", "")
 
 
 def backends(names=registry.BUNDLED):

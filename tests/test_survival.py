@@ -87,6 +87,13 @@ def test_a_known_hang_is_waited_for_a_tenth_as_long(zerodim, broken, tmp_path):
     assert {g.message for g in result.groups if g.known} == {"no answer within 0.3 s"}
 
 
+def test_signatures_run_alone_if_preparing_them_together_hangs(zerodim, broken):
+    arguments = ["--op", "exp,log", "--level", "smoke", "-n", "0", "--timeout", "0.05"]
+    run = zerodim("run", "--backend", broken("HangsPreparing"), *arguments)
+    assert run.status == 0
+    assert [each["ops_run"] for each in run.summary["backends"].values()] == [["exp", "log"]]
+
+
 def test_a_flood_of_output_changes_nothing(zerodim, broken):
     run = zerodim("run", "--backend", broken("Floods"), "--op", "exp", "--level", "smoke")
     assert run.status == 0

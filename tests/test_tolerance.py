@@ -66,6 +66,9 @@ E = float(np.exp(np.float64(np.float32(0.3))))
         ("add(float32[],float32[])@1;1e-07", 1.0000001, 1.0),
         ("add(int64[],int64[])@9007199254740993;0", 2**53 + 1, 2**53),
         ("abs(float32[])@-1.7", 1.7, 1.7000002),
+        ("exp2(float64[])@1024", 1.7976931348622732e308, 1.79e308),
+        ("silu(float32[])@-inf", -0.0, 1.0),
+        ("log_softmax(float32[3],axis=-1)@0.3,-2.9,inf", [-np.inf, -np.inf, 0], [-np.inf] * 3),
     ],
 )
 def test_values(case, right, wrong):
@@ -89,6 +92,7 @@ def test_a_wide_operand_may_be_rounded_or_not_but_alike_in_both_orders():
     ("case", "value", "right", "wrong"),
     [
         ("relu(grad.float32[])@0", 0.0, [[0.0], [-0.75], [-1.5]], [[0.1], [-1.6], [np.nan]]),
+        ("exp(grad.float16[])@10", 22026.0, [[-33039.0]], [[-np.inf]]),
         ("exp(grad.float16[])@0", 1.0, [[-1.5]], [[0.0], [1.0], [-1.45]]),
         (
             "maximum(grad.float32[],grad.float32[])@2;2",

@@ -20,7 +20,7 @@ from zerodim_cases.catalogue import find_op
 from zerodim_cases.conventions import DEFAULT_DIALECT, Dialect
 from zerodim_cases.dtypes import Array, DType, Shape
 from zerodim_cases.errors import UsageError
-from zerodim_cases.op import Op
+from zerodim_cases.op import Op, Trait
 from zerodim_cases.verdicts import Container, Kind
 
 TRANSLATED = "<translated>"  # the file name of a program in a traceback
@@ -69,6 +69,10 @@ def _matches(patterns: tuple[str, ...], message: str) -> bool:
     return any(re.search(pattern, message) for pattern in patterns)
 
 
+def place_of(adapter_class: type) -> str:
+    return f"{adapter_class.__name__} in {inspect.getfile(adapter_class)}"
+
+
 class Adapter(ABC):
     """Translates cases into a framework's calls. It renames, and never repairs a result.
 
@@ -102,7 +106,10 @@ class Adapter(ABC):
         self.setup = setup
         self.on_device = bool(setup.device)  # whether `host_tensor` differs from `tensor`
         self.scope: dict[str, Any] = {}
-        exec("\n".join([self.imports, *self.definitions.values()]), self.scope)
+        try:
+            exec("\n".join([self.imports, *self.definitions.values()]), self.scope)
+        except Exception as error:
+            raise UsageError(f"{place_of(type(self))}, imports or definitions: {error!r}") from None
         self._loaded: dict[str, Callable[..., Any]] = {}
         self._found: dict[object, str | None] = {}
 
@@ -152,7 +159,7 @@ class Adapter(ABC):
 
     def check(self) -> None:
         """Tries the adapter at rank 1, where a fault is a mistake in it and not a finding."""
-        name = f"{type(self).__name__} in {inspect.getfile(type(self))}"
+        name = place_of(type(self))
         if not isinstance(self.version, str):
             raise UsageError(f"{name}: version must be a str, not {self.version!r}")
         for key in self.calls:
@@ -180,9 +187,18 @@ class Adapter(ABC):
     def spelling(self, call: Call) -> str | None:
         """The function name or template for a call. None if the framework lacks the op."""
         if call.op.name not in self.calls:
-            return self.lookup((call.op.name, *call.op.aliases))
+            by_name = Trait.BY_SHAPE not in call.op.traits
+            return self.lookup((call.op.name, *call.op.aliases)) if by_name else None
         spelling = self.calls[call.op.name]
         return spelling(call) if callable(spelling) else spelling
+
+    def reseeds(self, op: Op) -> bool:
+        """Whether a draw can be repeated. A subclass's own spelling may bring no seed."""
+        if self.seed_source == "":
+            owner = next(each for each in type(self).__mro__ if "seed_source" in vars(each))
+            seeded = getattr(owner, "calls", {}).get(op.name)
+            return not self.bakes_numbers and self.calls.get(op.name) is seeded
+        return self.seed_source is not None and not self.bakes_numbers
 
     def takes_extra(self, op: Op, attribute: str) -> bool:
         """Whether the framework has one of the op's `extras`."""

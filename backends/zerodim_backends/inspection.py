@@ -2,14 +2,13 @@
 
 import ast
 import functools
-import inspect
 import string
 from collections.abc import Iterator
 from types import ModuleType
 
 import numpy as np
 
-from zerodim_backends.adapter import Adapter, Setup
+from zerodim_backends.adapter import Adapter, Setup, place_of
 from zerodim_cases.catalogue import find_op
 from zerodim_cases.dtypes import DType
 from zerodim_cases.errors import UsageError
@@ -21,13 +20,9 @@ def started(adapter_class: type[Adapter], setup: Setup) -> Adapter:
         adapter = adapter_class(setup)
         adapter.check()
         return adapter
-    place = f"{adapter_class.__name__} in {inspect.getfile(adapter_class)}"
+    place = place_of(adapter_class)
     if missing := sorted(adapter_class.__abstractmethods__):
         raise UsageError(f"{place} lacks {', '.join(missing)}.")
-    try:
-        exec("\n".join([adapter_class.imports, *adapter_class.definitions.values()]), {})
-    except Exception as error:
-        raise UsageError(f"{place}, imports or definitions: {error!r}") from None
     adapter = adapter_class(setup)
     if unknown := [dtype for dtype in adapter.dtypes if dtype not in tuple(DType)]:
         raise UsageError(f"{place}, dtypes: {unknown[0]!r} is none of {', '.join(DType)}.")

@@ -70,7 +70,7 @@ class _Translator:
         return _Translator(self.adapter, self.op, ranked).expression(operands)
 
     def seeded(self, operands: list[str]) -> list[str]:
-        if self.adapter.seed_source is None or self.adapter.bakes_numbers:
+        if not self.adapter.reseeds(self.op):
             raise Unsupported("the random generator cannot be reset between draws")
         repeated = f"for _ in range({SEEDED_DRAWS})"
         return [

@@ -97,6 +97,7 @@ class Trait(Flag):
     VIEW = auto()  # it only rearranges elements, so its result can be a view
     PYTHON = auto()  # it returns Python numbers
     DATA_DEPENDENT = auto()  # the shape of its result depends on values: rules see each row
+    BY_SHAPE = auto()  # functions of its name take shapes, so it is never looked up by name
     RANDOM = auto()  # no reference value: shape, dtype, `support` and `slopes` are judged
 
 

@@ -6,6 +6,8 @@ from zerodim_cases.conventions import Convention, Dialect, Stance
 from zerodim_cases.dtypes import Array, DType, Shape
 from zerodim_cases.signature import Operand
 
+Limits = tuple[float | tuple[float, ...], ...]  # a tuple has one limit for each element
+
 
 class Invalid(Exception):
     """Raised by a rule: this call must raise."""
@@ -41,7 +43,7 @@ class Query:
         self.attrs = attrs
         self.stances: list[Stance] = []
         self.waived = ""
-        self.limits: tuple[float, ...] = ()
+        self.limits: Limits = ()
         self.read_tensors = False  # whether a rule looked at the values of a tensor
         self.compute: DType | None = None  # the dtype that the operands are converted to
 
@@ -61,7 +63,7 @@ class Query:
         self.stances.append(stance)
         return stance.side
 
-    def allow_limits(self, *limits: float) -> None:
+    def allow_limits(self, *limits: float | tuple[float, ...]) -> None:
         """States that where the result is NaN or one of these limits, each of them is right."""
         self.limits = limits
 

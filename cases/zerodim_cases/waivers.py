@@ -7,9 +7,7 @@ import numpy as np
 
 from zerodim_cases import shapes
 from zerodim_cases.dtypes import Array, Shape
-from zerodim_cases.query import Query
-
-Limits = tuple[float, ...]
+from zerodim_cases.query import Limits, Query
 
 
 def nan_or(
@@ -18,8 +16,9 @@ def nan_or(
     """Both the formula's NaN and the limit are right. `limits` gets the operands of a row."""
 
     def rule(q: Query) -> Shape:
+        result = shape(q)  # first, since an error of shape does not depend on values
         q.allow_limits(*limits(*map(q.value, range(len(q.operands)))))
-        return shape(q)
+        return result
 
     return {"shape": rule, "split": limits}
 

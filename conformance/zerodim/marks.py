@@ -98,7 +98,10 @@ def _compare_value(got: Array, estimates: Array, dtype: DType, exact: Exact) -> 
     else:
         comparison = compare(got, estimates, dtype, _value_budget(exact, dtype))
     if limits := exact.expectation.query.limits:
-        seen, due = (np.isnan(x) | np.isin(x, limits) for x in (got, estimates["high"]))
+        seen, due = (
+            np.any([np.isnan(x), *(x == np.array(limit) for limit in limits)], axis=0)
+            for x in (got, estimates["high"])
+        )
         comparison = comparison._replace(ok=comparison.ok | (seen & due))
     wrong = _wrong_zeros(got, estimates["high"].real, exact)
     return comparison if wrong is None else comparison._replace(ok=comparison.ok & ~wrong)

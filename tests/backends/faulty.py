@@ -1,5 +1,7 @@
 """NumPy with one fault each, in `exp` unless it says otherwise."""
 
+import time
+
 from zerodim_backends.numpy.adapter import NumPy
 from zerodim_cases.ops.sampling import SEEDED_DRAW
 
@@ -64,6 +66,12 @@ class AlwaysCrashes(Everywhere):
 
 class AlwaysHangs(Everywhere):
     fault = "time.sleep(1000)"
+
+
+class HangsPreparing(NumPy):
+    def prepare(self, op, blocks):
+        if op.name == "exp" and blocks:
+            time.sleep(1000)
 
 
 class Slow(Everywhere):

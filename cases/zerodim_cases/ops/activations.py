@@ -10,11 +10,9 @@ from zerodim_cases.accuracy import EXACT, Accuracy, Zeros
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, FLOAT64, FLOATS, INEXACT, REALS, Array, Shape
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Op, on
-from zerodim_cases.query import Query, require
+from zerodim_cases.query import Limits, Query, require
 from zerodim_cases.waivers import (
     VANISHES_AT_MINUS_INFINITY,
-    Limits,
-    limit_at,
     nan_or,
     sign_at_infinities,
 )
@@ -67,8 +65,11 @@ def _gelu_terms(attrs: dict[str, Any], x: Array) -> Array:
 
 
 def _beside_infinity(x: Array) -> Limits:
-    """Beside +inf, the other elements tend to -inf."""
-    return limit_at((x == np.inf).any() & (x < np.inf), -np.inf)
+    """Beside +inf, the other elements tend to -inf. A lone +inf tends to 0."""
+    infinite = x.ravel() == np.inf
+    if not infinite.any() or infinite.all() or np.isnan(x).any():
+        return ()
+    return (tuple(np.where(infinite, 0 if infinite.sum() == 1 else np.nan, -np.inf).tolist()),)
 
 
 def _prelu_shape(q: Query) -> Shape:

@@ -46,7 +46,7 @@ OPS = (
         dtypes=(FLOAT32,),
         shape=lambda q: [()] * len(shapes.broadcast(q)),
         dtype=lambda q: INT64,
-        traits=Trait.PYTHON,
+        traits=Trait.PYTHON | Trait.BY_SHAPE,
         differentiable=False,
         aliases=("broadcast_shape",),
     ),

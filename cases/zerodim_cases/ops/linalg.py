@@ -5,8 +5,8 @@ import numpy as np
 from zerodim_cases.accuracy import TEXTBOOK
 from zerodim_cases.dtypes import INEXACT, INT32, INT64, Array, Shape, widen
 from zerodim_cases.op import Op, on
-from zerodim_cases.query import Query, require
-from zerodim_cases.waivers import Limits, limit_at
+from zerodim_cases.query import Limits, Query, require
+from zerodim_cases.waivers import limit_at
 
 
 def _pulled_out(*operands: Array) -> Limits:

@@ -11,8 +11,8 @@ from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import INEXACT, INT64, Array, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Op, on
 from zerodim_cases.ops.composite import NORMALIZED, largest
-from zerodim_cases.query import Query, require
-from zerodim_cases.waivers import Limits, limit_at, nan_or
+from zerodim_cases.query import Limits, Query, require
+from zerodim_cases.waivers import limit_at, nan_or
 
 TARGET_SHAPE = Convention(
     "target-shape",

@@ -9,8 +9,8 @@ from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, BOOL, INEXACT, NUMBERS, REALS, Array, DType, Shape, widen
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
-from zerodim_cases.query import Query, Unspecified, require
-from zerodim_cases.waivers import Limits, limit_at, nan_or
+from zerodim_cases.query import Limits, Query, Unspecified, require
+from zerodim_cases.waivers import limit_at, nan_or
 
 CLIP_BOUNDS = Convention(
     "clip-bounds",

@@ -10,8 +10,8 @@ from zerodim_cases.accuracy import Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, FLOAT64, FLOATS, INT64, REALS, Array, DType
 from zerodim_cases.op import Each, Input, Op, Trait, on
-from zerodim_cases.query import Query, Unspecified, require
-from zerodim_cases.waivers import Limits, limit_at, nan_or
+from zerodim_cases.query import Limits, Query, Unspecified, require
+from zerodim_cases.waivers import limit_at, nan_or
 
 SPECIAL_PRECISION = Convention(
     "special-precision",

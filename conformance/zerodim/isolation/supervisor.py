@@ -97,7 +97,7 @@ class Supervisor:
                 continue
             if death.row == server.PREPARING and together:
                 together = False
-                self._count_loss(op.name, death.kind, _PREPARING * self._timeout)
+                self._count_loss(op.name, death.kind, _PREPARING / _LONGEST_UNIT)
                 continue
             job = queue.popleft()
             at = min(max(death.row, 0), len(job.rows) - 1)
@@ -111,7 +111,8 @@ class Supervisor:
             else:
                 found[job.block].append(Observation(case.rows, Problem(death.kind, str(death))))
                 self._hung |= death.kind is Kind.TIMEOUT
-            self._count_loss(blocks[job.block].signature.id, death.kind, limit)
+            unit = self._timeout * min(self.profile.slowness, _LONGEST_UNIT)
+            self._count_loss(blocks[job.block].signature.id, death.kind, limit / unit)
             if rest:
                 queue.appendleft(_Job(job.block, rest))
         return [sorted(found[k], key=lambda seen: seen.rows[0]) for k in range(len(blocks))]
@@ -171,9 +172,8 @@ class Supervisor:
             return
         found[case.block].append(Observation(case.rows, problem))
 
-    def _count_loss(self, place: str, kind: Kind, limit: float) -> None:
-        unit = self._timeout * min(self.profile.slowness, _LONGEST_UNIT)
-        lost = _CRASH_COST if kind is Kind.CRASH else limit / unit
+    def _count_loss(self, place: str, kind: Kind, time_outs: float) -> None:
+        lost = _CRASH_COST if kind is Kind.CRASH else time_outs
         self._lost[place] += lost
         self._lost_in_all += lost
         self._last_loss = kind
