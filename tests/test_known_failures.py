@@ -45,6 +45,12 @@ def test_an_entry_covers_only_what_it_names(run_with, broken, narrowing):
     assert {finding["known"] for finding in run.summary["findings"]} == {True, False}
 
 
+@pytest.mark.parametrize(("ulps", "status"), [(8, 1), (1e12, 0)])
+def test_an_entry_for_a_small_error_hides_no_large_one(run_with, broken, ulps, status):
+    entry = ENTRY.replace("shape", "value") + f"ulps = {ulps}"
+    assert run_with(broken("SlightlyOff"), entry).status == status
+
+
 def test_an_entry_for_other_versions_does_not_apply(run_with, broken):
     assert run_with(broken("RankLeak"), ENTRY.replace(">=1", "<1")).status == 1
 

@@ -38,6 +38,7 @@ class Outcome(NamedTuple):
     message: str
     rank0_only: bool | None
     skipped: bool
+    ulps: Array | None  # for each case, the error of the values or gradients that failed
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -52,6 +53,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     values: tuple[ValueClass, ...] = ()  # of any operand
     rows: tuple[str, ...] = ()  # the part of a case id after the @, with * likewise
     message: str = ""  # part of the error
+    ulps: Annotated[float, msgspec.Meta(gt=0)] | None = None  # the largest error
     rank0_only: bool | None = None
     link: str = ""
     device: str = ""
@@ -67,11 +69,12 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     def explains(self, outcome: Outcome) -> Array | None:
         """For each case, whether it failed as the entry says. None if none did."""
         alike = outcome.kind in self.kinds and self.message in outcome.message
-        return (
-            self.covers(outcome.block)
-            if alike and self.rank0_only in (None, outcome.rank0_only)
-            else None
-        )
+        if not alike or self.rank0_only not in (None, outcome.rank0_only):
+            return None
+        covered = self.covers(outcome.block)
+        if covered is not None and self.ulps:
+            covered &= outcome.ulps is not None and outcome.ulps <= self.ulps
+        return covered if covered is not None and covered.any() else None
 
     def covers(self, block: Block) -> Array | None:
         """For each case, whether the entry is about it. None if it is about none."""

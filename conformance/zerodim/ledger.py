@@ -68,7 +68,9 @@ class Ledger:
 
 
 def _outcome(v: Verdict) -> Outcome:
-    return Outcome(v.block, v.status, v.kind, v.message, v.rank0_only, v.skipped)
+    marks = v.gradients if v.kind is Kind.GRAD_VALUE else v.values
+    ulps = marks.ulps if marks else None
+    return Outcome(v.block, v.status, v.kind, v.message, v.rank0_only, v.skipped, ulps)
 
 
 def is_stale(
