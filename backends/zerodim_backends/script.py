@@ -1,16 +1,15 @@
 """Prints the program that ran a case as a script in the framework's own API."""
 
 import re
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
-from zerodim_backends.adapter import Adapter, Derivatives
+from zerodim_backends.adapter import Adapter
 from zerodim_backends.feeding import fed_columns
 from zerodim_backends.runner import Runner
 from zerodim_backends.spelling import literal
 from zerodim_backends.translation import runnable, sections, tensor_source, translate
-from zerodim_cases.block import Block, seed
+from zerodim_cases.block import Block
 from zerodim_cases.dtypes import Array
-from zerodim_cases.expectation import Spec, expect
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Origin
 
@@ -23,11 +22,18 @@ class Transcribes(Protocol):
         """A script of the calls that `program` makes into the library under test."""
 
 
-def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
+class Seeding(NamedTuple):
+    """How a case is differentiated."""
+
+    results: list[int] | None  # their positions, if the call returns a sequence
+    seeds: list[Array]  # the upstream gradients, or the tangents
+
+
+def script(adapter: Adapter, op: Op, case: Block, planned: Seeding, may_run: bool) -> str:
     """Source that makes the operands and sets `result`, and `gradients` if the case has any.
 
     The upstream gradient takes the shape of what the call returns, so the call is run once more
-    if `may_run`. Otherwise it takes the shape that the call should return.
+    if `may_run`. For a call that does not return, it is as `planned`.
     """
     signature = case.signature
     program = translate(adapter, op, case)
@@ -48,7 +54,8 @@ def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
         runner = Runner(adapter, case)
         if may_run:
             runner.rows(adapter.load(runnable(adapter, program)), lambda row: None)
-        lines += _differentiation(adapter, op, runner)
+        seeding = Seeding(runner.chosen, runner.seeded) if runner.seeded else planned
+        lines += _differentiation(adapter, seeding)
     body = "\n".join([*once, "", *lines, *per_case])
     if isinstance(adapter, Transcribes):
         return adapter.transcript(body, may_run)
@@ -57,27 +64,14 @@ def script(adapter: Adapter, op: Op, case: Block, may_run: bool) -> str:
     return "\n\n".join([imports, *_used_definitions(adapter, body), body])
 
 
-def _differentiation(adapter: Adapter, op: Op, runner: Runner) -> list[str]:
-    positions, seeded = runner.chosen, runner.seeded
-    if not seeded:
-        positions, seeded = _planned(adapter, op, runner.block)
+def _differentiation(adapter: Adapter, seeding: Seeding) -> list[str]:
+    positions, seeded = seeding
     picks = ["result"] if positions is None else [f"result[{k}]" for k in positions]
     seeds = ", ".join(tensor_source(adapter, values) for values in seeded)
     return [
         f"outputs = lambda result: [{', '.join(picks)}]",
         f"seeds = lambda tensors: [{seeds or '-1.5 + 0 * y for y in tensors'}]",
     ]
-
-
-def _planned(adapter: Adapter, op: Op, case: Block) -> tuple[list[int] | None, list[Array]]:
-    """For a call that did not return: which results to differentiate, and the seeds."""
-    signature, profile = case.signature, adapter.profile()
-    expectation = expect(op, case, profile.dialect)
-    results = {k: expectation.results[k] for k in expectation.differentiated(signature)}
-    operands = [Spec(x.shape, x.dtype) for x in signature.operands if x.grad]
-    seeded = operands if profile.derivatives is Derivatives.FORWARD else results.values()
-    seeds = [seed(x.shape, x.dtype, position) for position, x in enumerate(seeded)]
-    return list(results) if expectation.sequence else None, seeds
 
 
 def _used_definitions(adapter: Adapter, body: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The lines that end a standalone script: they fail as the case did."""
+"""What a standalone script needs from the expectation, so that it fails as its case did."""
 
 import math
 from typing import Any
@@ -7,16 +7,28 @@ import numpy as np
 
 from zerodim.judge import Verdict
 from zerodim.recording import expected_values
-from zerodim_backends.adapter import Profile
+from zerodim_backends.adapter import Derivatives, Profile
+from zerodim_backends.script import Seeding
 from zerodim_backends.spelling import literal
+from zerodim_cases.block import seed
 from zerodim_cases.dtypes import DType, widen
-from zerodim_cases.expectation import Outcome
+from zerodim_cases.expectation import Outcome, Spec
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import SEEDED_DRAWS, Form
 from zerodim_cases.verdicts import Container, Kind
 from zerodim_reports.records import Values
 
 _PLAIN_ERROR = 0.05  # relative: more than rounding explains in any dtype
+
+
+def seeding(verdict: Verdict, profile: Profile) -> Seeding:
+    """How the case is differentiated if its call returns what it should."""
+    signature, expectation = verdict.block.signature, verdict.expectation
+    results = {k: expectation.results[k] for k in expectation.differentiated(signature)}
+    operands = [Spec(x.shape, x.dtype) for x in signature.operands if x.grad]
+    seeded = operands if profile.derivatives is Derivatives.FORWARD else results.values()
+    seeds = [seed(*spec, position) for position, spec in enumerate(seeded)]
+    return Seeding(list(results) if expectation.sequence else None, seeds)
 
 
 def _numbers(values: Values) -> list[Any]:

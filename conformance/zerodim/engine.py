@@ -143,5 +143,6 @@ class _Item:
         if verdict.status is Status.UNSUPPORTED:
             return ""
         case = verdict.take([0])
-        body = self.supervisor.script(self.op, case.block, verdict.kind not in _DEATHS)
+        planned = checks.seeding(case, self.profile)
+        body = self.supervisor.script(self.op, case.block, planned, verdict.kind not in _DEATHS)
         return body and checks.standalone(body, self.op, case, self.profile)

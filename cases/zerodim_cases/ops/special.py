@@ -86,8 +86,8 @@ def _incomplete_gamma_dtype(q: Query) -> DType:
 
 def _polynomial_limits(x: Array, degree: Array) -> Limits:
     """From degree 2 on the recurrence subtracts infinities, and degree 0 may ignore a NaN."""
-    grows = limit_at(np.isinf(x) & (degree > 1), np.inf)
-    return (*grows, *(-each for each in grows), *limit_at(np.isnan(x) & (degree == 0), 1))
+    grows, ignored = np.isinf(x) & (degree > 1), np.isnan(x) & (degree == 0)
+    return (*limit_at(grows, np.inf), *limit_at(grows, -np.inf), *limit_at(ignored, 1))
 
 
 # The columns of two operands are transposed so that they broadcast along their rows.
