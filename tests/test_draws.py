@@ -12,7 +12,10 @@ def test_a_draw_that_differs_from_rank_1_is_caught_and_its_script_fails(zerodim,
 
 
 def test_draws_are_compared_across_ranks_only_where_the_dialect_promises_it(zerodim, broken):
-    assert zerodim("run", "--backend", broken("CoarseWithoutPromise"), "--op", "rand").status == 0
+    case = "rand(shape=()):seeded"
+    run = zerodim("run", "--backend", broken("CoarseWithoutPromise"), "--case", case)
+    assert run.status == 0
+    assert "passed" in run.stdout.lower()
 
 
 def test_a_gradient_that_does_not_fit_its_draw_is_caught(zerodim, broken, script):

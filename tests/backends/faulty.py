@@ -139,6 +139,7 @@ class CoarseDraws(NumPy):
 
     calls = {"rand": f"faulty({NumPy.calls['rand']})"}  # noqa: RUF012
     definitions = {"faulty": "faulty = lambda y: y if y.ndim else y.round(3, out=y)"}  # noqa: RUF012
+    seed_source = ""  # its spelling keeps NumPy's seed
 
 
 class CoarseWithoutPromise(CoarseDraws):
