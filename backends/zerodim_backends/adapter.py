@@ -24,6 +24,7 @@ from zerodim_cases.op import Op, Trait
 from zerodim_cases.verdicts import Container, Kind
 
 TRANSLATED = "<translated>"  # the file name of a program in a traceback
+_ARRAY = Container.ARRAY  # an enum's members are slow to look up
 
 
 class Derivatives(Enum):
@@ -140,7 +141,7 @@ class Adapter(ABC):
     def describe(self, result: Any) -> tuple[str, Shape, Any] | None:
         """Container, shape and dtype, read off the native object. None if it is no tensor."""
         if isinstance(result, self.array_type):
-            return Container.ARRAY, tuple(result.shape), result.dtype
+            return _ARRAY, tuple(result.shape), result.dtype
         return None
 
     def is_same(self, result: Any, target: Any) -> bool:

@@ -1,6 +1,6 @@
 """What a backend really did with a case."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from zerodim_cases.dtypes import Shape
 from zerodim_cases.verdicts import Kind
@@ -18,7 +18,7 @@ class Defect(Exception):
         self.kind = kind
 
 
-class Seen(NamedTuple):
+class Seen(Struct, frozen=True, gc=False):
     """One result or gradient, as the native object describes itself."""
 
     container: str
@@ -27,7 +27,7 @@ class Seen(NamedTuple):
     data: bytes = b""  # the elements of all rows
 
 
-class Problem(NamedTuple):
+class Problem(Struct, frozen=True, gc=False):
     """Why there is no result. No kind means that the case is unsupported."""
 
     kind: Kind | None
@@ -37,7 +37,7 @@ class Problem(NamedTuple):
     skipped: bool = False  # the case was not run, after too much time lost on crashes and hangs
 
 
-class Observation(NamedTuple):
+class Observation(Struct, frozen=True, gc=False):
     """The rows of a block that had the same outcome, values aside."""
 
     rows: list[int]

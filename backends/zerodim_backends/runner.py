@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from zerodim_backends.adapter import TRANSLATED, Adapter
 from zerodim_backends.feeding import fed_columns
@@ -19,6 +20,7 @@ from zerodim_cases.signature import Form, Origin
 from zerodim_cases.verdicts import Container, Kind
 
 _MESSAGE_LIMIT = 600
+_SEQUENCES = (tuple, list)
 _INEXACT = {dtype.value: dtype for dtype in DType if dtype.inexact}
 
 Description = tuple[str, Shape, Any]
@@ -46,8 +48,8 @@ def _innermost(error: Exception) -> str:
 
 
 def _row_bytes(column: Array) -> list[bytes]:
-    data, size = column.tobytes(), column.nbytes // len(column)
-    return [data[row * size : (row + 1) * size] for row in range(len(column))]
+    size = column.nbytes // len(column)
+    return np.frombuffer(column.tobytes(), f"V{size}").tolist() if size else [b""] * len(column)
 
 
 @functools.cache
@@ -87,14 +89,16 @@ class Runner:
 
     def feed(self, row: int) -> tuple[list[Any], list[Any]]:
         """The tensors that are made for a row, and the arguments: those, or views of them."""
-        fed = [make(column[row, ...]) for make, column in self._sources]
+        fed, index = [], (row, ...)
+        for make, column in self._sources:  # a comprehension would be one more call for each case
+            fed.append(make(column[index]))
         if not self._viewed:
             return fed, fed
         view = self.adapter.load(f"def run(x): return {self.adapter.view_source}".format("x"))
         return fed, [view(x) if k in self._viewed else x for k, x in enumerate(fed)]
 
     def outputs(self, result: Any) -> list[Any]:
-        if not isinstance(result, (tuple, list)):
+        if not isinstance(result, _SEQUENCES):
             return [result]
         described = [self.adapter.describe(each) for each in result]
         self.chosen = [
@@ -151,7 +155,7 @@ class Runner:
                     result, target = result
                     if not self.adapter.is_same(result, target):
                         raise Defect(Kind.ALIASING, "the result is not the tensor written to")
-                sequence = isinstance(result, (tuple, list))
+                sequence = isinstance(result, _SEQUENCES)
                 items = (*result, *gradients) if sequence else (result, *gradients)
                 descriptions, data = self._read(items)
                 key = (sequence, len(items) - len(gradients), descriptions)
@@ -196,7 +200,7 @@ def observe(
         found = []
         for row in range(len(block)):
             announce(row)
-            found += [each._replace(rows=[row]) for each in observe(adapter, op, block.take([row]))]
+            found += [replace(each, rows=[row]) for each in observe(adapter, op, block.take([row]))]
         return found
     try:
         source = runnable(adapter, translate(adapter, op, block))

@@ -1,5 +1,6 @@
 """The dtypes under test, and the facts about each."""
 
+import functools
 from enum import StrEnum
 from typing import Any
 
@@ -44,7 +45,7 @@ class DType(StrEnum):
         elif self.kind != "b":
             self.min, self.max = int(np.iinfo(self.numpy).min), int(np.iinfo(self.numpy).max)
 
-    @property
+    @functools.cached_property
     def real(self) -> "DType":
         """The dtype of the real part."""
         return DType(f"float{self.bits // 2}") if self.kind == "c" else self

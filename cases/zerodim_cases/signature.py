@@ -27,6 +27,7 @@ class Origin(StrEnum):
     BATCH_OF_3 = "batch3"  # under vmap, each of three examples in turn, among other values
 
 
+_NUMBER = Origin.NUMBER  # an enum's members are slow to look up
 BATCHED = (Origin.BATCH_OF_1, Origin.BATCH_OF_3)
 
 
@@ -40,7 +41,7 @@ class Operand(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        return self.origin is Origin.NUMBER
+        return self.origin is _NUMBER
 
     def __str__(self) -> str:
         if self.is_number:

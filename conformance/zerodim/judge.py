@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from zerodim import draws, oracle
 from zerodim.marks import Marks, judge_gradients, judge_values
@@ -48,14 +49,15 @@ class Verdict:
 
         def cut(item: Seen) -> Seen:
             size = len(item.data) // count
-            return item._replace(
-                data=b"".join(item.data[k * size : (k + 1) * size] for k in chosen)
+            return replace(
+                item, data=b"".join(item.data[k * size : (k + 1) * size] for k in chosen)
             )
 
         def some(marks: Marks | None) -> Marks | None:
             return marks and Marks(*(each[chosen] for each in marks))
 
-        observation = seen._replace(
+        observation = replace(
+            seen,
             rows=[seen.rows[k] for k in chosen],
             results=tuple(map(cut, seen.results)),
             gradients=tuple(map(cut, seen.gradients)),
@@ -151,7 +153,7 @@ def _judge_results(op: Op, verdict: Verdict, profile: Profile) -> list[Verdict]:
     if _NONE in seen.gradients and expectation.query.side(ZERO_GRADIENT) == "may-be-none":
         pairs = zip(seen.gradients, specs, strict=True)
         filled = [_zeros(spec, len(block)) if item == _NONE else item for item, spec in pairs]
-        seen = seen._replace(gradients=tuple(filled))
+        seen = replace(seen, gradients=tuple(filled))
     if kind := _mismatch(seen.gradients, specs, (Container.ARRAY, *expectation.containers)):
         return [verdict.fail(Kind.GRAD_DTYPE if kind is Kind.DTYPE else Kind.GRAD_SHAPE)]
     verdict.waived = np.ones(len(block), bool)

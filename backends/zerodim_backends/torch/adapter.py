@@ -112,7 +112,8 @@ class Torch(Adapter):
 
     def numpy(self, tensor: Any) -> Array:
         if tensor.dtype is torch.bfloat16:
-            return self.numpy(tensor.detach().cpu().view(torch.int16)).view(BFLOAT16.numpy)
+            on_host = tensor if self._device is None else tensor.cpu()
+            return self.numpy(on_host.view(torch.int16)).view(BFLOAT16.numpy)
         try:
             values: Array = (tensor.detach() if tensor.requires_grad else tensor).numpy()
         except (RuntimeError, TypeError):  # it is lazy or on a device; forcing always is slow

@@ -6,6 +6,8 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from zerodim.isolation import server
 from zerodim.isolation.child import Child, Death
 from zerodim_backends.adapter import Profile, Setup
@@ -145,7 +147,7 @@ class Supervisor:
                 queue.popleft()
                 if len(rows) != len(blocks[index]):
                     observations = [
-                        o._replace(rows=[rows[k] for k in o.rows]) for o in observations
+                        replace(o, rows=[rows[k] for k in o.rows]) for o in observations
                     ]
                 found[index] += observations
         except Death as death:
