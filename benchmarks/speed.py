@@ -5,6 +5,8 @@ python benchmarks/speed.py [peers] [backends[=NAME,...]] [interfaces] [scale]
 
 import contextlib
 import functools
+import importlib
+import logging
 import os
 import subprocess
 import sys
@@ -32,21 +34,6 @@ from zerodim_cases.verdicts import Kind, Level
 from zerodim_reports import store
 
 OPS = list(catalogue())
-SAMPLE = [
-    "abs",
-    "add",
-    "equal",
-    "exp",
-    "gelu",
-    "max",
-    "mean",
-    "multiply",
-    "prelu",
-    "reshape",
-    "softmax",
-    "sum",
-    "tanh",
-]
 DEATHS = (Kind.CRASH, Kind.TIMEOUT)
 
 
@@ -89,15 +76,19 @@ def _on_one_thread():
     os.environ["OMP_NUM_THREADS"] = "1"
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
+    logging.disable()
+
+
+def lazy_imports(name):
+    """torch imports this on the first use of some ops, and imports are counted apart."""
+    return ["torch._dynamo"] if name.startswith("torch") and name != "torch:compile" else []
 
 
 def pipeline(name, ops, gradient=None):
     """Generate, reference, run, judge and record. Returns the executed cases, the seconds, the
     seconds to start, and the signatures that ran. An op that hangs or crashes is left out, since
     its time is the time-out's."""
-    # torch imports this on the first use of some ops, and imports are counted apart.
-    imports = ["torch._dynamo"] if name == "torch" else []
-    plan = make_plan(backends=[name], ops=ops, imports=imports)
+    plan = make_plan(backends=[name], ops=ops, imports=lazy_imports(name))
     engine, (backend,) = Engine(plan), plan.backends
     only = None if gradient is None else lambda block: bool(block.signature.wrt) == gradient
     start = cpu_seconds()
@@ -125,6 +116,8 @@ def pipeline(name, ops, gradient=None):
 def bare_loop(name, ran):
     """The seconds for the same calls with their conversions, and nothing else."""
     backend = registry.resolve(name)
+    for module in lazy_imports(name):
+        importlib.import_module(module)
     adapter = registry.load(backend.target)(Setup())
     adapter.check()
     cases = adapter.profile().cases
@@ -220,15 +213,14 @@ def peers():
 
 
 def backends(names=registry.BUNDLED):
-    table("backend", "cases", "zerodim", "bare loop", "ratio")
+    table("backend", "ops", "cases", "zerodim", "bare loop", "ratio")
     for name in filter(registry.is_installed, names):
         compiles = name.startswith("jax") or name == "torch:compile"
-        ops = ["exp", "multiply", "softmax", "sum"] if compiles else SAMPLE
-        cases, seconds, _, ran = fresh(pipeline)(name, ops)
+        step = 40 if compiles else 10 if name.startswith("paddle") else 2
+        cases, seconds, _, ran = fresh(pipeline)(name, OPS[::step])
         bare = fresh(bare_loop)(name, ran)
-        row(
-            f"`{name}`", f"{cases:,}", f"{seconds:.2f} s", f"{bare:.2f} s", f"{seconds / bare:.2f}x"
-        )
+        figures = f"{seconds:.2f} s", f"{bare:.2f} s", f"{seconds / bare:.2f}x"
+        row(f"`{name}`", sum(map(bool, ran.values())), f"{cases:,}", *figures)
 
 
 def command(*words):
