@@ -84,7 +84,8 @@ def main(folder, count=None):
     print(f"{alike} of {len(findings)} scripts fail as their finding does.")
     if otherwise:
         print(f"{otherwise} more fail in another way, as their known failure is intermittent.")
+    return int(alike + otherwise < len(findings) or not findings)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]))

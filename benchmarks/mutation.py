@@ -34,7 +34,7 @@ from zerodim_backends.runner import observe
 from zerodim_backends.translation import translate
 from zerodim_cases.catalogue import catalogue
 from zerodim_cases.generation import generate
-from zerodim_cases.verdicts import Kind, Level, Status
+from zerodim_cases.verdicts import DEATHS, Level, Status
 
 DTYPES = (torch.float32, torch.float64, torch.float16, torch.int64, torch.int32, torch.complex64)
 FLOAT_VALUES = (0.0, -0.0, 2.5, -0.5, 0.123456789, float("nan"), float("inf"), -float("inf"))
@@ -192,7 +192,7 @@ def survivable(op, block):
     keep = np.ones(len(block), bool)
     for source in known.bundled(["torch"]):
         for entry in source.content.failure:
-            deadly = op.name in entry.ops and {Kind.CRASH, Kind.TIMEOUT} & set(entry.kinds)
+            deadly = op.name in entry.ops and set(DEATHS) & set(entry.kinds)
             if deadly and (covered := entry.covers(block)) is not None:
                 keep &= ~covered
     return block.take(keep.nonzero()[0].tolist())

@@ -29,10 +29,10 @@ def operands(sample):
     return tensors(sample.input, sample.args, sample.kwargs)
 
 
-def samples(info, dtype, requires_grad=False):
+def samples(info, dtype):
     if dtype not in info.supported_dtypes("cpu"):
         return []
-    return list(info.sample_inputs("cpu", dtype, requires_grad=requires_grad))
+    return list(info.sample_inputs("cpu", dtype))
 
 
 def takes_0d(sample):

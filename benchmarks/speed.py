@@ -30,11 +30,10 @@ from zerodim_backends.translation import runnable, translate
 from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.catalogue import catalogue, find_op
 from zerodim_cases.generation import generate
-from zerodim_cases.verdicts import Kind, Level
+from zerodim_cases.verdicts import DEATHS, Level
 from zerodim_reports import store
 
 OPS = list(catalogue())
-DEATHS = (Kind.CRASH, Kind.TIMEOUT)
 
 
 def _childrens_seconds():

@@ -1,8 +1,10 @@
+import struct
+
 import pytest
 
 from stored import command, group, result, write
 from zerodim_reports import store
-from zerodim_reports.records import Known
+from zerodim_reports.records import Known, Values
 
 
 @pytest.fixture
@@ -80,3 +82,10 @@ def test_a_run_takes_its_own_folder_as_the_baseline(zerodim, broken, tmp_path):
     assert {(each["change"], each["kind"]) for each in changes} == {("broke", "shape")}
     assert command("diff", run.folder, run.folder).status == 0
     assert (run.folder / store.RESULTS).read_bytes() != before
+
+
+@pytest.mark.parametrize(("now", "status"), [(2.5, 0), (250, 1)])
+def test_a_baseline_does_not_excuse_a_known_failure_that_outgrew_its_entry(runs, now, status):
+    results = (Values((), "float32", struct.pack("<2f", now, now)),)
+    before = [group("exp", "value", known=Known("A small error."))]
+    assert command("diff", *runs(before, [group("exp", "value", results=results)])).status == status

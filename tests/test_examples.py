@@ -34,3 +34,12 @@ def test_a_reference_that_fails_is_a_mistake_and_no_finding(zerodim, tmp_path):
     )
     assert run.status == 2
     assert "its Python function raised AttributeError" in run.stderr
+
+
+def test_two_files_of_ops_may_have_one_name(zerodim, tmp_path):
+    source = (EXAMPLES / "own_op.py").read_text()
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "own.py").write_text(source.replace("soft_abs", f"soft_{folder}"))
+    files = ("--ops-from", "a/own.py", "--ops-from", "b/own.py")
+    assert zerodim("run", *files, "--backend", "b/own.py:WithSoftAbs", "--op", "soft_b").status == 0

@@ -142,3 +142,22 @@ def test_an_ignored_offset_shows_in_a_truth_value(zerodim, broken):
 def test_a_wider_scalar_that_does_not_promote_is_caught(zerodim, broken):
     run = zerodim("run", "--backend", broken("NarrowsScalars"), "--op", "kron")
     assert {kind for _, kind, _ in run.kinds} == {"dtype"}
+
+
+def test_a_python_integer_that_wraps_is_caught(zerodim, broken, script):
+    backend = broken("WrapsLargeIntegers")
+    (finding,) = zerodim("run", "--backend", backend, "--op", "item").new[:1]
+    assert finding["example"].startswith("item(uint64")
+    source = zerodim("repro", finding["example"], "--backend", backend).stdout
+    assert "AssertionError" in script(source).stderr
+    assert script(source.replace("x.astype('i8')", "x")).returncode == 0
+
+
+def test_an_op_that_must_refuse_rank_0_has_to_run_at_its_own_rank(zerodim, broken):
+    case = "triu(float32[])@1.7"
+    assert zerodim("run", "--backend", broken("TriuAlwaysRaises"), "--case", case).status == 1
+
+
+def test_refusing_to_create_a_0d_tensor_is_a_failure(zerodim, broken):
+    run = zerodim("run", "--backend", broken("NoZerosAtRank0"), "--op", "zeros")
+    assert ("zeros", "raised", True) in run.kinds

@@ -35,7 +35,7 @@ def newer_library():
 
 @pytest.mark.parametrize(("isa", "newer"), [("DEFAULT", False), ("SSE41", False), ("AVX2", True)])
 def test_only_known_failures(zerodim, isa, newer):
-    env = {"ONEDNN_MAX_CPU_ISA": isa} | ({registry.DNNL_SETTING: newer_library()} if newer else {})
+    env = {"ONEDNN_MAX_CPU_ISA": isa} | ({registry.DNNL.setting: newer_library()} if newer else {})
     run = zerodim("run", "--backend", "onednn", "--op", SAMPLE, "-n", 0, env=env)
     assert (run.status, run.new) == (0, [])
     column = run.summary["backends"]["onednn"]

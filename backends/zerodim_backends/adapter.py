@@ -158,6 +158,10 @@ class Adapter(ABC):
     def batches(self) -> bool:
         return self.profile().cases is CaseSet.BATCHED
 
+    @property
+    def usual_dtype(self) -> DType:
+        return DType.FLOAT32 if DType.FLOAT32 in self.dtypes else DType(next(iter(self.dtypes)))
+
     def check(self) -> None:
         """Tries the adapter at rank 1, where a fault is a mistake in it and not a finding."""
         name = place_of(type(self))
@@ -172,7 +176,7 @@ class Adapter(ABC):
                 raise UsageError(f"{name}, calls: write {meant!r} for {key!r}.")
         if self.setup.device and not self.takes_device:
             raise UsageError(f"{name} takes no device.")
-        dtype = DType.FLOAT32 if DType.FLOAT32 in self.dtypes else DType(next(iter(self.dtypes)))
+        dtype = self.usual_dtype
         data = np.array([1, 0]).astype(dtype.numpy)
         tensor = self.tensor(data.copy())
         described = self.describe(tensor)
@@ -252,10 +256,14 @@ class Adapter(ABC):
     def load(self, source: str) -> Callable[..., Any]:
         """The function `run` that `source` defines."""
         if source not in self._loaded:
-            scope = dict(self.scope)
-            exec(compile(source, TRANSLATED, "exec"), scope)
-            self._loaded[source] = scope["run"]
+            self._loaded[source] = self.defined(source)["run"]
         return self._loaded[source]
+
+    def defined(self, source: str) -> dict[str, Any]:
+        """The globals of a translated program."""
+        scope = dict(self.scope)
+        exec(compile(source, TRANSLATED, "exec"), scope)
+        return scope
 
     def prepare(self, op: Op, blocks: Sequence[Block]) -> None:  # noqa: B027
         """Sees the blocks of an op before they run, and may compile them together."""

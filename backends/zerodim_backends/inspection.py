@@ -46,8 +46,7 @@ def _mistakes(adapter: Adapter) -> Iterator[str]:
                 yield f"calls[{op!r}] = {template!r}: {mistake}"
     if not adapter.computes_values:
         return
-    dtype = DType.FLOAT32 if DType.FLOAT32 in adapter.dtypes else DType(next(iter(adapter.dtypes)))
-    tensor = adapter.tensor(np.ones((), dtype.numpy))
+    tensor = adapter.tensor(np.ones((), adapter.usual_dtype.numpy))
     described = adapter.describe(tensor)
     if not described or described[1] != ():
         seen = f"shape {described[1]}" if described else repr(tensor)

@@ -5,6 +5,9 @@ from msgspec import Struct
 from zerodim_cases.dtypes import Shape
 from zerodim_cases.verdicts import Kind
 
+# The messages of the two aliasing faults, by which a standalone script picks its check.
+CHANGED, UNLINKED = "the call changed operand", "the result is not the tensor written to"
+
 
 class Unsupported(Exception):
     """Raised by an adapter, with the reason: it lacks this op, attribute, dtype or mode."""
@@ -33,7 +36,7 @@ class Problem(Struct, frozen=True, gc=False):
     kind: Kind | None
     message: str
     refusal: bool = False  # the framework says that it has no kernel, or refuses the dtype
-    own_call: bool = False  # it was the op that raised, not the making of its operands
+    own_call: bool = False  # it was the translated program that raised, not a conversion
     skipped: bool = False  # the case was not run, after too much time lost on crashes and hangs
 
 

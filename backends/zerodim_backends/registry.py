@@ -13,9 +13,16 @@ from zerodim_cases.loading import import_user_module
 
 
 class Requirement(NamedTuple):
-    module: str
     distribution: str
     extra: str
+    module: str = ""  # none for a shared library
+    setting: str = ""  # an environment variable that names another copy
+
+    def is_met(self) -> bool:
+        if self.module:
+            return importlib.util.find_spec(self.module) is not None
+        wheels = importlib.metadata.distributions(name=self.distribution)
+        return bool(os.environ.get(self.setting)) or any(True for _ in wheels)
 
 
 class Bundled(NamedTuple):
@@ -26,15 +33,15 @@ class Bundled(NamedTuple):
 
 _TORCH = Requirement("torch", "torch", "torch")
 _JAX = Requirement("jax", "jax", "jax")
-_PADDLE = Requirement("paddle", "paddlepaddle", "paddle")
-_DNNL = Requirement("", "onednn-cpu-gomp", "onednn")
+_PADDLE = Requirement("paddlepaddle", "paddle", "paddle")
+DNNL = Requirement("onednn-cpu-gomp", "onednn", setting="ZERODIM_LIBDNNL")
 
 BUNDLED = {
     "reference": Bundled("reference.adapter:Reference"),
     "numpy": Bundled("numpy.adapter:NumPy"),
     "torch": Bundled("torch.adapter:Torch", _TORCH),
     "jax": Bundled("jax.adapter:Jax", _JAX),
-    "onednn": Bundled("onednn.adapter:OneDNN", _DNNL),
+    "onednn": Bundled("onednn.adapter:OneDNN", DNNL),
     "xpu-sim": Bundled("xpu_sim.adapter:XpuSim"),
     "paddle": Bundled("paddle.adapter:Paddle", _PADDLE),
     "paddle:static": Bundled("paddle.static:Static", _PADDLE, ("paddle",)),
@@ -53,7 +60,6 @@ DEFAULT = ("reference", "numpy", "torch", "jax", "onednn", "xpu-sim")
 SIMULATOR = "xpu-sim"  # the backend that takes --fault
 GROUPS = {"cpu": ("numpy", "torch", "jax")}
 ENTRY_POINTS = "zerodim.backends"
-DNNL_SETTING = "ZERODIM_LIBDNNL"  # the path of a libdnnl 3.x to use in place of Intel's wheel
 
 
 class Backend(NamedTuple):
@@ -69,10 +75,7 @@ class Backend(NamedTuple):
 
 def is_installed(name: str) -> bool:
     requires = BUNDLED[name].requires
-    if requires is _DNNL:
-        wheels = importlib.metadata.distributions(name=_DNNL.distribution)
-        return bool(os.environ.get(DNNL_SETTING)) or any(True for _ in wheels)
-    return requires is None or importlib.util.find_spec(requires.module) is not None
+    return requires is None or requires.is_met()
 
 
 def plugged_in() -> dict[str, str]:

@@ -10,10 +10,18 @@ from msgspec.structs import replace
 
 from zerodim_backends.adapter import TRANSLATED, Adapter
 from zerodim_backends.feeding import fed_columns
-from zerodim_backends.observation import Defect, Observation, Problem, Seen, Unsupported
+from zerodim_backends.observation import (
+    CHANGED,
+    UNLINKED,
+    Defect,
+    Observation,
+    Problem,
+    Seen,
+    Unsupported,
+)
 from zerodim_backends.translation import is_baked, runnable, translate
 from zerodim_cases.block import Block, seed
-from zerodim_cases.dtypes import INT64, PYTHON_DTYPES, Array, DType, Shape
+from zerodim_cases.dtypes import INT64, Array, DType, Shape, python_dtype
 from zerodim_cases.errors import UsageError
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Form, Origin
@@ -54,6 +62,7 @@ def _row_bytes(column: Array) -> list[bytes]:
 
 @functools.cache
 def _seed(shape: Shape, dtype: str, position: int) -> Array:
+    """Spares each case the slow look-up of a dtype by its name."""
     return seed(shape, DType(dtype), position)
 
 
@@ -123,7 +132,7 @@ class Runner:
             if description := adapter.describe(item):
                 if adapter.computes_values:
                     elements = adapter.numpy(item).tobytes()
-            elif dtype := PYTHON_DTYPES.get(type(item)):
+            elif dtype := python_dtype(item):
                 description = Container.PYTHON, (), dtype.value
                 number = (item + 2**63) % 2**64 - 2**63 if dtype is INT64 else item
                 elements = np.array(number, dtype.numpy).tobytes()
@@ -135,7 +144,7 @@ class Runner:
         for k, shape, before in self._watched:
             now = self.adapter.numpy(fed[k])
             if now.tobytes() != before[row] or now.shape != shape:
-                raise Defect(Kind.ALIASING, f"the call changed operand {k} to {now!r}")
+                raise Defect(Kind.ALIASING, f"{CHANGED} {k} to {now!r}")
 
     def rows(self, run: Callable[..., Any], announce: Announce) -> list[Observation]:
         overwrites = self.signature.form in (Form.IN_PLACE, Form.OUT)
@@ -154,7 +163,7 @@ class Runner:
                 if overwrites:
                     result, target = result
                     if not self.adapter.is_same(result, target):
-                        raise Defect(Kind.ALIASING, "the result is not the tensor written to")
+                        raise Defect(Kind.ALIASING, UNLINKED)
                 sequence = isinstance(result, _SEQUENCES)
                 items = (*result, *gradients) if sequence else (result, *gradients)
                 descriptions, data = self._read(items)

@@ -14,10 +14,11 @@ _ONLY_AT_RANK_0 = (Origin.VIEW, Origin.HOST, Origin.REDUCED)
 
 
 def twin(op: Op, block: Block) -> Block | None:
-    """The same cases with each 0-D tensor at rank 1, or None if they have no 0-D tensor."""
+    """The same cases with each 0-D tensor and a `shape` of () at rank 1. None if there is none."""
     signature = block.signature
     lifted = [k for k, x in enumerate(signature.operands) if not x.shape and not x.is_number]
-    if not lifted:
+    attrs = tuple(("shape", (1,)) if each == ("shape", ()) else each for each in signature.attrs)
+    if not lifted and attrs == signature.attrs:
         return None
     shape: tuple[int, ...] = (1,)
     if Trait.BROADCASTS in op.traits:
@@ -34,7 +35,7 @@ def twin(op: Op, block: Block) -> Block | None:
             for k, column in enumerate(columns)
         )
 
-    ranked = dataclasses.replace(signature, operands=tuple(operands))
+    ranked = dataclasses.replace(signature, operands=tuple(operands), attrs=attrs)
     rows = Rows(lift(block.rows.columns), block.rows.ids)
     return Block(ranked, rows, block.family, lift(block.companions))
 

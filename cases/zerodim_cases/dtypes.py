@@ -75,6 +75,12 @@ ALL = (*NUMBERS, BOOL)
 PYTHON_DTYPES: dict[type, DType] = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPLEX128}
 
 
+def python_dtype(item: Any) -> DType | None:
+    """The dtype that a Python number is recorded in. An integer past 64 bits keeps the low ones."""
+    dtype = PYTHON_DTYPES.get(type(item))
+    return UINT64 if dtype is INT64 and INT64.max < item <= UINT64.max else dtype
+
+
 def cast(values: Array, dtype: DType) -> Array:
     """Rounds or wraps `values` to `dtype`, silently."""
     if values.dtype == dtype.numpy:

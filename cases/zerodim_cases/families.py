@@ -243,9 +243,11 @@ def out(s: Subject) -> Iterator[Offer]:
 
 def write_through(s: Subject) -> Iterator[Offer]:
     """A write to a result that is a view must reach the operand."""
-    for draft in s.valid if s.has(Trait.VIEW) else ():
-        if _single_tensor(s, draft):
-            yield Offer(draft._replace(form=Form.WRITE_THROUGH), STANDARD, Depth.FEW)
+    if not s.has(Trait.VIEW):
+        return
+    # A call that the default dialect refuses may be valid in another.
+    for draft in [d for d in s.valid if _single_tensor(s, d)] if s.valid else [s.plain]:
+        yield Offer(draft._replace(form=Form.WRITE_THROUGH), STANDARD, Depth.FEW)
 
 
 def seeded(s: Subject) -> Iterator[Offer]:

@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import sys
+import zlib
 from pathlib import Path
 from types import ModuleType
 
@@ -11,8 +12,8 @@ def import_user_module(location: str) -> ModuleType:
     if not location.endswith(".py"):
         return importlib.import_module(location)
     path = Path(location).resolve()
-    name = f"zerodim_user_{path.stem}"
-    if getattr(sys.modules.get(name), "__file__", None) != str(path):
+    name = f"zerodim_user_{path.stem}_{zlib.crc32(bytes(path)):x}"  # files may share a stem
+    if name not in sys.modules:
         # As when the file is run as a script, it can import its neighbours.
         sys.path.append(str(path.parent))
         spec = importlib.util.spec_from_file_location(name, path)

@@ -29,6 +29,9 @@ class Kind(StrEnum):
     RAISED = auto()
 
 
+DEATHS = (Kind.CRASH, Kind.TIMEOUT)  # they cost the backend its process
+
+
 class Container(StrEnum):
     """What holds a result."""
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 from packaging.version import InvalidVersion, Version
 
@@ -19,7 +18,7 @@ from zerodim_cases.catalogue import find_op
 from zerodim_cases.errors import UsageError
 from zerodim_cases.generation import generate
 from zerodim_cases.signature import Signature
-from zerodim_cases.verdicts import Kind, Level, Status
+from zerodim_cases.verdicts import Level, Status
 from zerodim_reports.records import Column, Group, Header, OpResult
 from zerodim_reports.text import printable
 
@@ -49,9 +48,7 @@ def _outcomes(result: OpResult, header: Header) -> Iterator[tuple[Group, Outcome
         if signature := signatures.get(group.signature):
             block = Block(signature, parse_rows(signature.operands, group.rows))
             verdict = (group.status, group.kind, group.message, group.rank0_only, group.skipped)
-            errors = group.gradient_errors if group.kind is Kind.GRAD_VALUE else group.errors
-            ulps = np.frombuffer(errors.ulps, "<f4") if errors else None
-            yield group, Outcome(block, *verdict, ulps)
+            yield group, Outcome(block, *verdict, group.ulps)
 
 
 class Acceptance:

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from zerodim import oracle
 from zerodim.judge import Verdict
 from zerodim.recording import expected_values
-from zerodim_backends.adapter import Derivatives, Profile
+from zerodim_backends.adapter import Profile
+from zerodim_backends.observation import CHANGED, UNLINKED
 from zerodim_backends.script import Seeding
 from zerodim_backends.spelling import literal
-from zerodim_cases.block import seed
 from zerodim_cases.dtypes import DType, widen
-from zerodim_cases.expectation import Outcome, Spec
+from zerodim_cases.expectation import Outcome
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import SEEDED_DRAWS, Form
 from zerodim_cases.verdicts import Container, Kind
@@ -23,12 +24,9 @@ _PLAIN_ERROR = 0.05  # relative: more than rounding explains in any dtype
 
 def seeding(verdict: Verdict, profile: Profile) -> Seeding:
     """How the case is differentiated if its call returns what it should."""
-    signature, expectation = verdict.block.signature, verdict.expectation
-    results = {k: expectation.results[k] for k in expectation.differentiated(signature)}
-    operands = [Spec(x.shape, x.dtype) for x in signature.operands if x.grad]
-    seeded = operands if profile.derivatives is Derivatives.FORWARD else results.values()
-    seeds = [seed(*spec, position) for position, spec in enumerate(seeded)]
-    return Seeding(list(results) if expectation.sequence else None, seeds)
+    block, expectation = verdict.block, verdict.expectation
+    results = expectation.differentiated(block.signature) if expectation.sequence else None
+    return Seeding(results, oracle.seeds(block, expectation, profile))
 
 
 def _numbers(values: Values) -> list[Any]:
@@ -71,7 +69,7 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
     lines = []
     if verdict.block.signature.form in (Form.IN_PLACE, Form.OUT):
         lines += ["result, target = result"] + ["assert result is target"] * (
-            "written to" in verdict.message
+            UNLINKED in verdict.message
         )
     results, gradients = expected_values(op, verdict, profile)
     names = [f"result[{k}]" for k in range(len(results))] if expectation.sequence else ["result"]
@@ -90,8 +88,12 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
                 f"assert {want.dtype!r} == {profile.dtype_reader.format(name)}, {name}.dtype"
             )
         reader = "{0}" if python else profile.reader
-        if verdict.kind in (Kind.CRASH, Kind.RAISED) and want.data and profile.computes_values:
+        unread = verdict.kind in (Kind.CRASH, Kind.RAISED) or (
+            python and verdict.kind is Kind.DTYPE
+        )
+        if unread and want.data and profile.computes_values:
             # A stray access may give a wrong value next time, and a lazy array fails when read.
+            # The dtype of a Python integer comes from its value.
             lines += _value_check(name, want, None, reader)
         elif verdict.values and want.data:
             marks = verdict.values if position < len(results) else verdict.gradients
@@ -101,7 +103,7 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
         lines += _draw_checks(verdict, names, profile.reader)
     if verdict.kind is Kind.CONTAINER and seen.results[0].container == Container.SCALAR:
         lines.append("assert not np.isscalar(result), type(result)")
-    if verdict.kind is Kind.ALIASING and "changed operand" in verdict.message:
+    if verdict.kind is Kind.ALIASING and CHANGED in verdict.message:
         lines += _unchanged_checks(verdict, profile.reader)
     return lines
 

@@ -23,15 +23,13 @@ from zerodim_cases.catalogue import find_op, register
 from zerodim_cases.conventions import Stance
 from zerodim_cases.generation import find_case, generate
 from zerodim_cases.op import Op
-from zerodim_cases.verdicts import Kind, Level, Status
+from zerodim_cases.verdicts import DEATHS, Level, Status
 from zerodim_reports.records import Group, OpResult, Side
 
 # Items come op by op, so the backends of one worker share the op's cases.
 cases_of = functools.lru_cache(maxsize=4)(generate)
 
 Selection = Callable[[Block], bool]
-
-_DEATHS = (Kind.CRASH, Kind.TIMEOUT)  # the supervisor has confirmed these alone
 
 
 class Engine:
@@ -115,11 +113,12 @@ class _Item:
         verdicts = Trial(self.op, self.profile, observe).run(blocks, self._neighbours)
         if not self.profile.compiles_together or self.plan.case:
             return verdicts
-        # Signatures that are compiled together can fuse, or share a failure.
+        # Signatures that are compiled together can fuse, or share a failure. The supervisor has
+        # confirmed deaths alone already.
         alone = Trial(self.op, self.profile, functools.partial(observe, together=False))
         confirmed = []
         for verdict in verdicts:
-            doubtful = verdict.kind not in _DEATHS and self.ledger.is_new(verdict)
+            doubtful = verdict.kind not in DEATHS and self.ledger.is_new(verdict)
             confirmed += alone.run([verdict.block], self._neighbours) if doubtful else [verdict]
         return confirmed
 
@@ -144,5 +143,5 @@ class _Item:
             return ""
         case = verdict.take([0])
         planned = checks.seeding(case, self.profile)
-        body = self.supervisor.script(self.op, case.block, planned, verdict.kind not in _DEATHS)
+        body = self.supervisor.script(self.op, case.block, planned, verdict.kind not in DEATHS)
         return body and checks.standalone(body, self.op, case, self.profile)

@@ -1,8 +1,8 @@
 """Compares what a backend did with what was expected."""
 
+import dataclasses
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from zerodim_cases.signature import Form
 from zerodim_cases.verdicts import Container, Kind, Status
 
 
-@dataclass(slots=True)
+@dataclasses.dataclass(slots=True)
 class Verdict:
     """Cases of one signature that were judged alike. All fields hold just these cases."""
 
@@ -62,19 +62,13 @@ class Verdict:
             results=tuple(map(cut, seen.results)),
             gradients=tuple(map(cut, seen.gradients)),
         )
-        return Verdict(
-            self.block.take(chosen),
-            self.expectation,
-            observation,
-            self.status,
-            self.kind,
-            self.message,
-            self.judged,
-            None if self.waived is None else self.waived[chosen],
-            some(self.values),
-            some(self.gradients),
-            self.rank0_only,
-            self.control,
+        return dataclasses.replace(
+            self,
+            block=self.block.take(chosen),
+            observation=observation,
+            waived=None if self.waived is None else self.waived[chosen],
+            values=some(self.values),
+            gradients=some(self.gradients),
         )
 
     def fail(self, kind: Kind) -> "Verdict":

@@ -18,6 +18,7 @@ from zerodim_cases.block import Block
 from zerodim_cases.catalogue import find_op
 from zerodim_cases.dtypes import Array, DType
 from zerodim_cases.errors import UsageError
+from zerodim_cases.signature import Origin
 from zerodim_cases.values import ValueClass
 from zerodim_cases.verdicts import Kind, Level, Status
 from zerodim_reports.records import Column
@@ -25,7 +26,9 @@ from zerodim_reports.records import Column
 FORMAT = 1
 SIZE_LIMIT = 16 << 20
 
-_MODE_ORIGINS = re.compile(r"\b(host|const|product|reduced|batch1|batch3)\.")
+_MODE_ORIGINS = re.compile(
+    rf"\b({'|'.join(set(Origin) - {Origin.TENSOR, Origin.NUMBER, Origin.VIEW})})\."
+)
 _Filled = msgspec.Meta(min_length=1)
 
 

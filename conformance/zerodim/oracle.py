@@ -22,10 +22,7 @@ class ReferenceMismatch(Exception):
 
 
 def _slices(estimates: Array, specs: Sequence[Spec]) -> list[Array]:
-    parts, start = [], 0
-    for spec in specs:
-        parts.append(estimates[:, start : (start := start + math.prod(spec.shape))])
-    return parts
+    return kernels.split(estimates, [spec.shape for spec in specs])
 
 
 def _wrt_specs(block: Block) -> list[Spec]:
@@ -37,6 +34,15 @@ def derivative_specs(block: Block, expectation: Expectation, profile: Profile) -
     if block.signature.wrt and profile.derivatives is Derivatives.FORWARD:
         return [expectation.results[k] for k in expectation.differentiated(block.signature)]
     return _wrt_specs(block)
+
+
+def seeds(block: Block, expectation: Expectation, profile: Profile) -> list[Array]:
+    """The upstream gradients of the results, or in forward mode the tangents of the operands."""
+    if profile.derivatives is Derivatives.FORWARD:
+        specs = _wrt_specs(block)
+    else:
+        specs = [expectation.results[k] for k in expectation.differentiated(block.signature)]
+    return [seed(*spec, turn) for turn, spec in enumerate(specs)]
 
 
 def _conjugated(estimates: Array) -> Array:
@@ -69,7 +75,9 @@ class Exact:
         self.total: Array | None = None  # the sum of all gradients, which a tie leaves fixed
         if not block.signature.wrt:
             self._evaluate()
-        elif profile.derivatives is Derivatives.FORWARD:
+            return
+        self.seeds = [widen(each).ravel() for each in seeds(block, expectation, profile)]
+        if profile.derivatives is Derivatives.FORWARD:
             self._push_forward()
         else:
             self._pull_back()
@@ -102,11 +110,7 @@ class Exact:
         self.values = _slices(at.values, specs[: len(at.shapes)]) * repeats
         return at.derivatives
 
-    def _seed(self, specs: Sequence[Spec]) -> None:
-        self.seeds = [widen(seed(*spec, turn)).ravel() for turn, spec in enumerate(specs)]
-
     def _push_forward(self) -> None:
-        self._seed(_wrt_specs(self.block))
         derivatives = self._evaluate(True, [each.tolist() for each in self.seeds])
         tangents = _slices(derivatives, self.expectation.results)
         self.derivatives = [
@@ -116,7 +120,6 @@ class Exact:
     def _pull_back(self) -> None:
         results, q = self.expectation.results, self.expectation.query
         chosen = self.expectation.differentiated(self.block.signature)
-        self._seed([results[k] for k in chosen])
         is_complex = self._has_complex or any(spec.dtype.kind == "c" for spec in results)
         conjugate = is_complex and q.side(COMPLEX_GRADIENT) == "conjugate"
         upstream: list[list[complex]] = [[] for _ in results]

@@ -93,7 +93,8 @@ def select_ops(names: Sequence[str]) -> tuple[str, ...]:
 def _known_failures(
     backends: Sequence[Backend], places: Sequence[str]
 ) -> dict[str, tuple[known.Source, ...]]:
-    present = [p for p in map(Path, places) if p.exists() or p.name != settings.DEFAULT_KNOWN]
+    optional = settings.default_known().resolve()
+    present = [p for p in map(Path, places) if p.exists() or p.resolve() != optional]
     files = [(str(path), known.read(path)) for path in known.listed(present)]
     found = {}
     for backend in backends:

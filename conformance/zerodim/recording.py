@@ -15,6 +15,8 @@ from zerodim_cases.op import Op, Trait
 from zerodim_cases.verdicts import Status
 from zerodim_reports.records import Column, Errors, Group, Known, Side, Values, describe
 
+_GROUPS_PER_SIDE = 48  # the report takes its examples from these
+
 
 def column_of(name: str, profile: Profile) -> Column:
     allowances = tuple(
@@ -36,7 +38,7 @@ def side_of(stance: Stance, groups: list[int]) -> Side:
         side,
         convention.sides[side],
         stance.source,
-        tuple(groups[:48]),
+        tuple(groups[:_GROUPS_PER_SIDE]),
     )
 
 
@@ -92,6 +94,7 @@ def group_of(
     block, seen, expectation = verdict.block, verdict.observation, verdict.expectation
     passed = verdict.status is Status.PASSED
     unspecified = passed and expectation.outcome is Outcome.UNSPECIFIED
+    excuse = expectation.reason if unspecified else expectation.query.waived if passed else ""
     return Group(
         signature=block.signature.id,
         rows=block.rows.ids,
@@ -102,7 +105,7 @@ def group_of(
         kind=verdict.kind,
         rank0_only=verdict.rank0_only,
         known=Known(entry.reason, entry.link) if entry else None,
-        message=verdict.message or (expectation.reason if unspecified else ""),
+        message=verdict.message or excuse,
         unspecified=unspecified,
         skipped=verdict.skipped,
         judged=verdict.judged,

@@ -98,10 +98,13 @@ class Trial:
             if nearest is None or tried(nearest).status is Status.UNSUPPORTED:
                 twin = control.twin(self.op, verdict.block)
                 nearest = twin if twin and is_valid(twin) else nearest
+            unspecified = verdict.expectation.outcome is Outcome.UNSPECIFIED
             if nearest is None:
+                if not unspecified:
+                    verdict.status = Status.UNSUPPORTED
+                    verdict.message = "the error proves nothing, as the op has no valid call here"
                 continue
             other, case = tried(nearest), nearest.first_id
-            unspecified = verdict.expectation.outcome is Outcome.UNSPECIFIED
             if other.status is Status.UNSUPPORTED:
                 verdict.status, verdict.message = other.status, other.message
             elif other.kind is Kind.RAISED and not unspecified:

@@ -77,7 +77,7 @@ class Diff:
         return {"compared": self.compared, "notes": self.notes, "changes": changes}
 
 
-def _move(before: Group | None, after: Group) -> Move | None:
+def _move(before: Group | None, old_row: int, after: Group, row: int) -> Move | None:
     was, is_new = before and before.status, after.status is Status.FAILED
     if after.kind is None:
         if before is None or was is after.status:
@@ -90,7 +90,8 @@ def _move(before: Group | None, after: Group) -> Move | None:
     if before is None or before.kind is None:
         return Move.NEW if is_new else Move.CHANGED if before else None
     if before.kind is after.kind:
-        return None
+        outgrown = was is Status.KNOWN and is_new  # its entry no longer covers it
+        return Move.NEW if outgrown and before.observed(old_row) != after.observed(row) else None
     return Move.NEW if is_new and SEVERITY[after.kind] < SEVERITY[before.kind] else Move.CHANGED
 
 
@@ -116,7 +117,7 @@ def _add_changes(diff: Diff, old: OpResult | None, new: OpResult) -> int:
         for row, row_id in enumerate(group.rows):
             before, old_row = cases.get((group.signature, row_id), (None, 0))
             common += before is not None
-            if move := _move(before, group):
+            if move := _move(before, old_row, group, row):
                 kind = group.kind or (before.kind if before else None)
                 if (move, kind) not in found:
                     was = _outcome(before, old_row) if before else "not run"

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from zerodim_cases.block import case_id, spell_rows
-from zerodim_cases.dtypes import DType
+from zerodim_cases.dtypes import Array, DType
 from zerodim_cases.verdicts import Container, Kind, Level, Status
 
 FORMAT = 1
@@ -91,7 +91,7 @@ class Group(Record, frozen=True):
     kind: Kind | None = None
     rank0_only: bool | None = None
     known: Known | None = None
-    message: str = ""  # the error, or why the cases are unsupported or unspecified
+    message: str = ""  # the error, or why the cases are unsupported, unspecified or waived
     unspecified: bool = False
     skipped: bool = False  # failed unseen, after too much time lost on crashes and hangs
     judged: bool = False  # a returned result was judged
@@ -108,6 +108,12 @@ class Group(Record, frozen=True):
     def case_id(self, row: int = 0) -> str:
         return case_id(self.signature, self.rows[row])
 
+    @property
+    def ulps(self) -> Array | None:
+        """For each case the error of its gradients if they failed, or else of its values."""
+        errors = self.gradient_errors if self.kind is Kind.GRAD_VALUE else self.errors
+        return np.frombuffer(errors.ulps, "<f4") if errors else None
+
     def observed(self, row: int = 0) -> str:
         if self.results or not self.message:
             return describe(self.results, self.gradients, row)
@@ -122,7 +128,7 @@ class Side(Record, frozen=True):
     side: str
     outcome: str
     source: str
-    groups: tuple[int, ...] = ()  # the positions of the groups whose expectation depended on it
+    groups: tuple[int, ...] = ()  # the positions of the first groups that depended on it
 
 
 class Column(Record, frozen=True):

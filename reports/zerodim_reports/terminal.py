@@ -126,7 +126,7 @@ def print_case(results: Iterable[OpResult], out: Console) -> None:
     notes = []
     for result in results:
         (group,) = result.groups
-        ulps = np.frombuffer(group.errors.ulps, "<f4")[0] if group.errors else np.nan
+        ulps = np.nan if group.ulps is None else group.ulps[0]
         cells = [result.backend.name, text.verdict(group), group.observed(), *group.expected[:1]]
         table.add_row(
             *map(printable, cells),

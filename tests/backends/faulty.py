@@ -148,3 +148,18 @@ class CoarseWithoutPromise(CoarseDraws):
 
 class NarrowsScalars(NumPy):
     calls = {"kron": "np.kron({0}, {1}).astype({0}.dtype)"}  # noqa: RUF012
+
+
+WrapsLargeIntegers = with_exp(
+    "return x.astype('i8').item() if x.dtype == 'u8' else x.item()", "item"
+)
+TriuAlwaysRaises = with_exp("raise TypeError('no')", "triu")
+
+
+class NoZerosAtRank0(NumPy):
+    calls = {"zeros": "faulty({shape}, {kw})"}  # noqa: RUF012
+    definitions = {  # noqa: RUF012
+        "faulty": "def faulty(shape, **kw):\n"
+        "    if shape == (): raise TypeError('not supported for the input types')\n"
+        "    return np.zeros(shape, **kw)"
+    }

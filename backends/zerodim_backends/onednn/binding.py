@@ -8,11 +8,9 @@ from ctypes import byref, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from typing import Any
 
 from zerodim_backends.miniframework.memory import Region, dense_strides
-from zerodim_backends.registry import DNNL_SETTING
+from zerodim_backends.registry import DNNL
 from zerodim_cases import dtypes as dt
 from zerodim_cases.errors import UsageError
-
-WHEEL = "onednn-cpu-gomp"
 
 
 class Constant(int):
@@ -65,12 +63,12 @@ class _Argument(ctypes.Structure):
 
 def locate() -> str:
     """The library that the setting names, or else the one in Intel's wheel."""
-    if path := os.environ.get(DNNL_SETTING):
+    if path := os.environ.get(DNNL.setting):
         return path
-    for file in importlib.metadata.files(WHEEL) or ():
+    for file in importlib.metadata.files(DNNL.distribution) or ():
         if file.name == "libdnnl.so.3":
             return str(file.locate())
-    raise UsageError(f"{WHEEL} holds no libdnnl.so.3. Set {DNNL_SETTING} to one.")
+    raise UsageError(f"{DNNL.distribution} holds no libdnnl.so.3. Set {DNNL.setting} to one.")
 
 
 class Dnnl:

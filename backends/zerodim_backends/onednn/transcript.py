@@ -10,10 +10,10 @@ import numpy as np
 from zerodim_backends.miniframework.memory import GUARD, POISON, Memory, Region
 from zerodim_backends.miniframework.tensor import Tensor
 from zerodim_backends.observation import Defect
-from zerodim_backends.onednn.binding import WHEEL, Constant, Dnnl, DnnlError, locate
+from zerodim_backends.onednn.binding import Constant, Dnnl, DnnlError, locate
 from zerodim_backends.onednn.glue import DnnlGlue
 from zerodim_backends.onednn.library import Primitives
-from zerodim_backends.registry import DNNL_SETTING
+from zerodim_backends.registry import DNNL
 from zerodim_backends.spelling import literal
 from zerodim_cases.dtypes import BFLOAT16, BOOL, UINT8, DType, widen
 
@@ -190,13 +190,13 @@ class _Transcribing(Primitives):
 
 def _opening(body: str) -> list[str]:
     """The imports that `body` needs, and the library as this process found it."""
-    path = repr(os.environ.get(DNNL_SETTING, ""))
+    path = repr(os.environ.get(DNNL.setting, ""))
     imports = ["from ctypes import *", *["import ml_dtypes"] * ("ml_dtypes." in body)]
     lines = [f"os.environ[{n!r}] = {os.environ[n]!r}" for n in _ISA_SETTINGS if n in os.environ]
     imports += ["import os"] * bool(lines)
-    if not os.environ.get(DNNL_SETTING):
+    if not os.environ.get(DNNL.setting):
         imports.append("from importlib.metadata import files")
-        path = f"next(f.locate() for f in files({WHEEL!r}) if f.name == 'libdnnl.so.3')"
+        path = f"next(f.locate() for f in files({DNNL.distribution!r}) if f.name == 'libdnnl.so.3')"
     return [*imports, "import numpy as np", "", *lines, f"lib = CDLL({path})"]
 
 

@@ -1,7 +1,6 @@
 """The reference as a backend column, called one case at a time."""
 
 import importlib.metadata
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,12 +20,8 @@ from zerodim_cases.signature import Form, Signature
 
 
 def _split(estimates: Array, shapes: Sequence[Shape], dtypes: Sequence[DType]) -> list[Array]:
-    arrays, start = [], 0
-    for shape, dtype in zip(shapes, dtypes, strict=True):
-        stop = start + math.prod(shape)
-        arrays.append(kernels.rounded(estimates[0, start:stop], dtype).reshape(shape))
-        start = stop
-    return arrays
+    parts = zip(kernels.split(estimates, shapes), shapes, dtypes, strict=True)
+    return [kernels.rounded(part[0], dtype).reshape(shape) for part, shape, dtype in parts]
 
 
 class Kernel:

@@ -1,5 +1,6 @@
 """Calls the C++ reference on whole columns of rows."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -70,6 +71,14 @@ def evaluate(
         ),
         np.frombuffer(spans).reshape(rows, 2),
     )
+
+
+def split(estimates: Array, shapes: Sequence[Shape]) -> list[Array]:
+    """The columns that belong to each of several tensors."""
+    parts, start = [], 0
+    for shape in shapes:
+        parts.append(estimates[:, start : (start := start + math.prod(shape))])
+    return parts
 
 
 def subgradient(derivatives: Array) -> Array:

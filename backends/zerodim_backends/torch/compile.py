@@ -163,8 +163,7 @@ class Compile(Torch):
         return [f"{compiled}  # {program.signature.id}"]
 
     def load(self, source: str) -> Callable[..., Any]:
-        scope = dict(self.scope)
-        exec(source, scope)
+        scope = self.defined(source)
         if source in self._together:
             scope["call"] = self._together[source]
         elif "call" in scope:
@@ -201,9 +200,8 @@ class Compile(Torch):
             source = runnable(self, program)
         except Unsupported:
             return None
-        scope = dict(self.scope)
-        exec("\n".join(program.definition), scope)
-        return _Member(source, scope["call"], Runner(self, block))
+        call = self.defined("\n".join(program.definition))["call"]
+        return _Member(source, call, Runner(self, block))
 
     def _join(self, members: Sequence[_Member]) -> bool:
         if len(members) < 2:

@@ -17,9 +17,11 @@ from zerodim_cases.dtypes import (
     INTEGERS,
     NUMBERS,
     ORDERED,
+    UINT64,
     Array,
     DType,
     Shape,
+    python_dtype,
     widen,
 )
 from zerodim_cases.op import Each, Input, Trait, on
@@ -83,8 +85,17 @@ def _iterated(q: Query) -> list[Shape]:
     return [q.shape[1:]] * q.shape[0]
 
 
+def _needs_uint64(x: Array) -> bool:
+    return any(python_dtype(int(v)) is UINT64 for v in widen(x).real.flat if math.isfinite(v))
+
+
+def _integer(q: Query) -> DType:
+    return UINT64 if _needs_uint64(q.value(0)) else INT64
+
+
 def _python(q: Query) -> DType:
-    return _PYTHON_OF_CATEGORY[q.operands[0].dtype.category]
+    dtype = _PYTHON_OF_CATEGORY[q.operands[0].dtype.category]
+    return _integer(q) if dtype is INT64 else dtype
 
 
 def _always(dtype: DType) -> Callable[[Query], DType]:
@@ -116,15 +127,22 @@ OPS = (
         split=_holders,
         aliases=("cast", "to"),
     ),
-    to_python("item", shape=_one_element, dtype=_python),
+    to_python("item", shape=_one_element, dtype=_python, split=_needs_uint64),
     to_python(
         "tolist",
         layouts=on(()),
         shape=lambda q: [()] * q.shape[0] if q.shape else (),
         dtype=_python,
+        split=_needs_uint64,
     ),
     to_python("bool", shape=_one_element, dtype=_always(BOOL)),
-    to_python("int", dtypes=ORDERED, shape=_truncated, dtype=_always(INT64), split=_is_finite),
+    to_python(
+        "int",
+        dtypes=ORDERED,
+        shape=_truncated,
+        dtype=_integer,
+        split=lambda x: (_is_finite(x), _needs_uint64(x)),
+    ),
     to_python("float", dtypes=ORDERED, dtype=_always(FLOAT64)),
     to_python("complex_number", dtype=_always(COMPLEX128)),
     to_python(
@@ -132,7 +150,8 @@ OPS = (
         layouts=(*_SINGLE, *on(Input(values=(2, 2.5), dtype=FLOAT32))),
         dtypes=INTEGERS,
         shape=_index,
-        dtype=_always(INT64),
+        dtype=_integer,
+        split=_needs_uint64,
     ),
     converting("iter", layouts=(*on((2,)), *on((1,)), *on(())), shape=_iterated),
     describing("len", shape=_length),

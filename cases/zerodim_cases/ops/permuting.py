@@ -1,6 +1,7 @@
 """Ops that reorder axes or elements, and those that work on the diagonals of a matrix."""
 
 import math
+from functools import partial
 
 from zerodim_cases import shapes
 from zerodim_cases.dtypes import Shape
@@ -45,6 +46,8 @@ def _matrix(q: Query) -> Shape:
 
 
 _OFFSETS = on((), k=Each(OMIT, 1, -1))
+# The call on a matrix shows that the one at rank 0 is refused for its rank.
+of_matrix = partial(refusing, layouts=(*on(()), *on((2, 2))))
 
 OPS = (
     viewing(
@@ -70,7 +73,7 @@ OPS = (
         aliases=("movedim",),
     ),
     viewing("t", shape=lambda q: q.shape[::-1]),
-    refusing("matrix_transpose", shape=_transposed, aliases=("mT",)),
+    of_matrix("matrix_transpose", shape=_transposed, aliases=("mT",)),
     moving(
         "flip",
         layouts=(*on((), axis=()), *on((), axis=Each(*(a for a in ANY_AXES.values if a != ())))),
@@ -92,7 +95,7 @@ OPS = (
         shape=lambda q: _square(q, as_vector(q, q.shape)),
     ),
     moving("diagflat", layouts=_OFFSETS, defaults={"k": 0}, shape=lambda q: _square(q, q.shape)),
-    refusing("diagonal", shape=lambda q: (min(_matrix(q)),)),
-    refusing("tril", shape=_matrix),
-    refusing("triu", shape=_matrix),
+    of_matrix("diagonal", shape=lambda q: (min(_matrix(q)),)),
+    of_matrix("tril", shape=_matrix),
+    of_matrix("triu", shape=_matrix),
 )

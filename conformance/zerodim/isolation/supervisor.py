@@ -107,13 +107,13 @@ class Supervisor:
             case = _Job(job.block, job.rows[at : at + 1])
             rest = job.rows[:at] + job.rows[at + 1 :]
             limit = self._limit(blocks[job.block], job.rows, at)
-            if death.kind is Kind.TIMEOUT and self._is_known(blocks[job.block], case.rows):
+            hung = death.kind is Kind.TIMEOUT
+            known = hung and self._is_known(blocks[job.block], case.rows)
+            if known or (alone and at == 0 and len(queue) == waiting - 1):
                 found[job.block].append(Observation(case.rows, Problem(death.kind, str(death))))
-            elif not (alone and at == 0 and len(queue) == waiting - 1):
-                self._confirm(op, blocks, case, found, death)
+                self._hung |= hung and not known
             else:
-                found[job.block].append(Observation(case.rows, Problem(death.kind, str(death))))
-                self._hung |= death.kind is Kind.TIMEOUT
+                self._confirm(op, blocks, case, found, death)
             unit = self._timeout * min(self.profile.slowness, _LONGEST_UNIT)
             self._count_loss(blocks[job.block].signature.id, death.kind, limit / unit)
             if rest:

@@ -45,7 +45,7 @@ STANCES = (
     conventions.ALIASING(
         "view",
         "Their docstrings: 'A view is returned whenever possible', 'A view of `m`', and the like.",
-        only="reshape flatten expand_dims permute_dims swapaxes moveaxis t flip from_dlpack"
+        only="reshape flatten expand_dims permute_dims moveaxis t flip from_dlpack"
         " atleast_1d atleast_2d atleast_3d",
     ),
 )

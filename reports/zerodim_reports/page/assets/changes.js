@@ -17,7 +17,7 @@ function drawChanges(chosen) {
   const found = run.comparison.changes.filter((change) =>
     allows(chosen.backend, run.columns[change.column].title) && mentions(chosen, change.move, change.example, change.before, change.after),
   );
-  const titled = ([move, changes]) => section(`${move[0].toUpperCase()}${move.slice(1)} (${number(changes.length)})`, paged(changes, changeCard, undefined, 20));
+  const titled = ([move, changes]) => section(`${move[0].toUpperCase()}${move.slice(1)} (${number(changes.length)})`, paged(changes, changeCard, 20));
   return found.length ? [...Map.groupBy(found, (change) => change.move)].map(titled) : empty("No change to show.");
 }
 

@@ -110,7 +110,8 @@ function statusBar(counts) {
 }
 
 /** A long list that is drawn a part at a time. */
-function paged(items, draw, holder = h("div.list"), size = 100) {
+function paged(items, draw, size = 100) {
+  const holder = h("div.list");
   const more = h("button.more", { type: "button", onclick: extend });
   let shown = 0;
   function extend() {
