@@ -174,3 +174,17 @@ def test_help_and_list_import_no_framework(arguments):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"torch", "jax", "paddle", "scipy", "pytest"}
+
+
+def test_a_backend_that_does_not_start_leaves_the_last_report(zerodim, broken):
+    before = zerodim("run", "--backend", "numpy", "--op", "exp").summary
+    run = zerodim("run", "--backend", broken("Missing"), "--op", "exp")
+    assert run.status == 2
+    assert "keeps its last report" in run.stderr
+    assert run.summary == before
+
+
+def test_an_empty_device_is_refused(zerodim):
+    run = zerodim("run", "--backend", "torch@", "--op", "exp")
+    assert run.status == 2
+    assert "name a device" in run.stderr

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from zerodim_cases.generation import find_case
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -30,3 +32,10 @@ def test_the_manuals_adapter_gives_a_report(zerodim, tmp_path):
     run = zerodim("run", "--backend", "mine.py:Mine", "--level", "smoke", "-n", "0")
     assert run.summary["backends"]["mine.py:Mine"]["ops_run"] == ["add", "exp", "sum"]
     assert "container" in {kind for _, kind, _ in run.kinds}
+
+
+def test_the_manuals_case_ids_exist():
+    text = "\n".join(page.read_text() for page in PAGES if page.name != "defects.md")
+    ids = re.findall(r"\b\w+\([^\s'`]*\)[:\w]*@[^\s'`]+", text)
+    assert len(ids) > 3
+    assert [find_case(each).first_id for each in ids] == ids

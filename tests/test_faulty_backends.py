@@ -13,6 +13,7 @@ import pytest
         ("RankLeak", "shape", True),
         ("WrongDType", "dtype", False),
         ("PythonResult", "container", True),
+        ("ForeignResult", "container", False),
         ("ListResult", "container", False),
         ("SlightlyOff", "value", None),
         ("SinglePrecision", "value", False),
@@ -32,7 +33,7 @@ def test_a_fault_gets_its_kind_and_a_script_that_fails(
     run = zerodim("run", "--backend", broken(name), "--op", op)
     assert run.status == 1
     assert run.kinds == {(op, kind, rank0_only)}
-    if name in ("RankLeak", "PythonResult", "SlightlyOff", "LosesZeroSign", "Overwrites"):
+    if kind == "container" or name in ("RankLeak", "SlightlyOff", "LosesZeroSign", "Overwrites"):
         source = zerodim("repro", run.new[0]["example"], "--backend", broken(name)).stdout
         assert re.search("AssertionError|AttributeError", script(source).stderr)
         mended = re.sub(r"return faulty\(", f"return np.{op}(", source)
@@ -112,6 +113,8 @@ def test_a_backends_message_stays_text(zerodim, broken):
         ("BadSpelling", "no_such_attribute"),
         ("MisspeltOp", "write 'multiply' for 'mul'"),
         ("MisspeltModule", "name 'npp' is not defined"),
+        ("FunctionForSource", "calls['exp'] must be source text"),
+        ("BackwardAsText", "backward() must return a list"),
         ("NotAnAdapter", "not a subclass of zerodim.Adapter"),
         ("Missing", "has no attribute 'Missing'"),
     ],

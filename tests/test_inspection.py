@@ -30,6 +30,13 @@ def test_a_sound_adapter_starts():
     [
         ({"imports": "import no_such_library"}, "imports or definitions: ModuleNotFoundError"),
         ({"dtypes": ("float32", "f64")}, "'f64' is none of"),
+        ({"refusals": "no kernel"}, "write ('no kernel',), with the comma"),
+        ({"refusals": ("no kernel|",)}, "matches every error"),
+        ({"refusals": ("no kernel (",)}, "is no regular expression"),
+        ({"namespaces": ("lib",)}, "does not define 'lib'"),
+        ({"dialect": "numpy"}, "dialect must be a Dialect"),
+        ({"trace": lambda self: 3}, "trace() must be a str"),
+        ({"view_source": "{0}[1"}, "view_source is not valid Python"),
         ({"calls": {"add": "np.plus"}}, "has no attribute 'plus'"),
         ({"calls": {"add": "np.add({0}, {2})"}}, "there is no operand {2}"),
         ({"calls": {"add": "np.add({0}, {1}"}}, "it is not valid Python"),

@@ -1,4 +1,5 @@
 import contextlib
+import re
 import tomllib
 
 import pytest
@@ -178,3 +179,51 @@ def test_a_misspelt_setting_is_named(zerodim, tmp_path):
     run = zerodim("run")
     assert run.status == 2
     assert "pyproject.toml, [tool.zerodim]: Object contains unknown field `backend`" in run.stderr
+
+
+def test_accept_keeps_the_comments_of_what_stays(zerodim, tmp_path):
+    entry = ENTRY.replace('["exp"]', '[\n  "EXP",  # why exp\n  "log",  # why log\n]')
+    path = tmp_path / "known.toml"
+    path.write_text(file_for("numpy", f"{ENTRY}# Stale.\n\n# A section.\n{entry}"))
+    zerodim("run", "--backend", "numpy", "--op", "exp", "--known", path)
+    assert "2 dropped" in zerodim("accept", "zerodim-report", "--known", path).stdout
+    comments = re.findall("# .*", path.read_text())
+    assert comments == ["# A section.", "# why log"]
+
+
+@pytest.mark.parametrize(("factor", "status"), [("1.0001", 0), ("-1000", 1), ("1", 1)])
+def test_an_accepted_small_error_hides_no_large_one_and_goes_stale(
+    zerodim, tmp_path, factor, status
+):
+    def run_with(factor):
+        spelling = f"np.exp({{0}}) * {{0}}.dtype.type({factor} if {{0}} == 1.7 else 1)"
+        (tmp_path / "mine.py").write_text(
+            "from zerodim_backends.numpy.adapter import NumPy\n"
+            f"class Mine(NumPy): calls = {{'exp': {spelling!r}}}\n"
+        )
+        return zerodim("run", "--op", "exp", env={"PYTHONDONTWRITEBYTECODE": "1"})
+
+    (tmp_path / "pyproject.toml").write_text(
+        '[tool.zerodim]\nbackends = ["mine.py:Mine"]\nlevel = "smoke"\nknown = ["ci/known.toml"]\n'
+    )
+    assert run_with("1.0001").status == 1
+    zerodim("accept", "zerodim-report")
+    assert run_with(factor).status == status
+
+
+def test_the_words_of_an_entry_may_be_in_any_letter_case():
+    typed = file_for("numpy", ENTRY.replace("shape", "Shape") + 'dtypes = ["Float32"]')
+    assert known.parse(typed, "") == known.parse(typed.replace("Sh", "sh").replace("Fl", "fl"), "")
+
+
+def test_another_backends_file_may_name_ops_that_this_run_lacks(zerodim, tmp_path):
+    (tmp_path / "zerodim-known").mkdir()
+    other = file_for("mine.py:Mine", ENTRY.replace("exp", "my_op"))
+    (tmp_path / "zerodim-known" / "mine.toml").write_text(other)
+    assert zerodim("run", "--backend", "numpy", "--op", "exp").status == 0
+
+
+def test_a_mistyped_place_is_refused(zerodim):
+    run = zerodim("run", "--backend", "numpy", "--op", "exp", "--known", "ci/zerodim-known")
+    assert run.status == 2
+    assert "Cannot read the known failures" in run.stderr

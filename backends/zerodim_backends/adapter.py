@@ -195,7 +195,16 @@ class Adapter(ABC):
             by_name = Trait.BY_SHAPE not in call.op.traits
             return self.lookup((call.op.name, *call.op.aliases)) if by_name else None
         spelling = self.calls[call.op.name]
-        return spelling(call) if callable(spelling) else spelling
+        try:
+            found = spelling(call) if callable(spelling) else spelling
+            if not isinstance(found, str | None):
+                raise TypeError(f"it gave {found!r}")
+        except (TypeError, AttributeError) as error:
+            raise UsageError(
+                f"{place_of(type(self))}, calls[{call.op.name!r}] must be source text, None, or a"
+                f" function that gets the Call and returns one of those: {error}"
+            ) from None
+        return found
 
     def reseeds(self, op: Op) -> bool:
         """Whether a draw can be repeated. A subclass's own spelling may bring no seed."""
@@ -243,7 +252,13 @@ class Adapter(ABC):
 
     def statements(self, program: Program) -> list[str]:
         """The statements that run for each case."""
-        return self.backward(program) if program.wrt else self.forward(program)
+        method = self.backward if program.wrt else self.forward
+        if not isinstance(found := method(program), list | tuple):
+            raise UsageError(
+                f"{place_of(type(self))}, {method.__name__}() must return a list of statements,"
+                f" not {found!r}."
+            )
+        return found
 
     def guarded(self, program: Program, statements: list[str]) -> list[str]:
         """The statements of a case, with any checks that a device needs around them."""
@@ -262,7 +277,13 @@ class Adapter(ABC):
     def defined(self, source: str) -> dict[str, Any]:
         """The globals of a translated program."""
         scope = dict(self.scope)
-        exec(compile(source, TRANSLATED, "exec"), scope)
+        try:
+            code = compile(source, TRANSLATED, "exec")
+        except SyntaxError as error:
+            raise UsageError(
+                f"{place_of(type(self))} made a line that is not valid Python: {error.text!r}"
+            ) from None
+        exec(code, scope)
         return scope
 
     def prepare(self, op: Op, blocks: Sequence[Block]) -> None:  # noqa: B027

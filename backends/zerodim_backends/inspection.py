@@ -2,14 +2,16 @@
 
 import ast
 import functools
+import re
 import string
 from collections.abc import Iterator
 from types import ModuleType
 
 import numpy as np
 
-from zerodim_backends.adapter import Adapter, Setup, place_of
+from zerodim_backends.adapter import Adapter, Profile, Setup, place_of
 from zerodim_cases.catalogue import find_op
+from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import DType
 from zerodim_cases.errors import UsageError
 
@@ -24,8 +26,8 @@ def started(adapter_class: type[Adapter], setup: Setup) -> Adapter:
     if missing := sorted(adapter_class.__abstractmethods__):
         raise UsageError(f"{place} lacks {', '.join(missing)}.")
     adapter = adapter_class(setup)
-    if unknown := [dtype for dtype in adapter.dtypes if dtype not in tuple(DType)]:
-        raise UsageError(f"{place}, dtypes: {unknown[0]!r} is none of {', '.join(DType)}.")
+    if mistake := next(_in_declarations(adapter), None):
+        raise UsageError(f"{place}, {mistake}")
     adapter.check()
     if mistake := next(_mistakes(adapter), None):
         raise UsageError(f"{place}, {mistake}")
@@ -34,6 +36,36 @@ def started(adapter_class: type[Adapter], setup: Setup) -> Adapter:
 
 def _is_bundled(adapter_class: type) -> bool:
     return adapter_class.__module__.startswith(f"{__package__}.")
+
+
+def _in_declarations(adapter: Adapter) -> Iterator[str]:
+    for name in ("refusals", "namespaces", "dtypes"):
+        if isinstance(text := getattr(adapter, name), str):
+            yield f"{name} must be a tuple: write ({str(text)!r},), with the comma."
+    for dtype in adapter.dtypes:
+        if dtype not in tuple(DType):
+            yield f"dtypes: {dtype!r} is none of {', '.join(DType)}."
+    for pattern in adapter.refusals:
+        try:
+            if re.search(pattern, ""):
+                yield f"refusals: {pattern!r} matches every error."
+        except re.error as error:
+            yield f"refusals: {pattern!r} is no regular expression: {error}"
+    for namespace in adapter.namespaces:
+        if namespace.partition(".")[0] not in adapter.scope:
+            yield f"namespaces: `imports` does not define {namespace!r}."
+    for name in ("tensor_source", "view_source", "scratch_source"):
+        try:
+            _parsed(getattr(adapter, name) or "")
+        except (SyntaxError, ValueError) as error:
+            yield f"{name} is not valid Python: {error.args[0]}"
+    for name, value, wanted in (
+        ("dialect", adapter.dialect, Dialect),
+        ("profile()", adapter.profile(), Profile),
+        ("trace()", adapter.trace(), str),
+    ):
+        if not isinstance(value, wanted):
+            yield f"{name} must be a {wanted.__name__}, not {value!r}."
 
 
 def _mistakes(adapter: Adapter) -> Iterator[str]:
@@ -55,16 +87,20 @@ def _mistakes(adapter: Adapter) -> Iterator[str]:
         yield f"numpy(): a 0-D tensor became an array of shape {shape}, and must keep shape ()."
 
 
+def _parsed(template: str) -> ast.Module:
+    blanks = {None: "", "kw": "**_"}
+    parts = string.Formatter().parse(template)
+    return ast.parse("".join(text + blanks.get(field, "_") for text, field, _, _ in parts))
+
+
 def _in_template(adapter: Adapter, name: str, template: str) -> Iterator[str]:
     operands = max(len(layout.operands) for layout in find_op(name).layouts)
     try:
-        parts = list(string.Formatter().parse(template))
-        blanks = {None: "", "kw": "**_"}
-        tree = ast.parse("".join(text + blanks.get(field, "_") for text, field, _, _ in parts))
+        tree = _parsed(template)
     except (SyntaxError, ValueError) as error:
         yield f"it is not valid Python: {error.args[0]}"
         return
-    for _, field, _, _ in parts:
+    for _, field, _, _ in string.Formatter().parse(template):
         if field and field.isdigit() and int(field) >= operands:
             yield f"there is no operand {{{field}}}: they count from 0, and {name} has {operands}."
     for node in ast.walk(tree):

@@ -96,6 +96,8 @@ def _array_api(module: str) -> Backend:
 def resolve(given: str) -> Backend:
     """The backend of that name. Raises UsageError if there is none, or it is not installed."""
     given = given.strip()
+    if given.endswith("@"):
+        raise UsageError(f"Backend {given}: name a device after the @.")
     file, _, attribute = given.rpartition(":")
     if file.endswith(".py"):
         if not Path(file).expanduser().is_file():

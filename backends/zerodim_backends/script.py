@@ -13,6 +13,11 @@ from zerodim_cases.dtypes import Array
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Origin
 
+_NO_TENSOR_SOURCE = """
+
+def asarray(values, dtype):
+    raise SystemExit("Make a tensor here, or give the adapter a tensor_source.")"""
+
 
 @runtime_checkable
 class Transcribes(Protocol):
@@ -61,6 +66,8 @@ def script(adapter: Adapter, op: Op, case: Block, planned: Seeding, may_run: boo
         return adapter.transcript(body, may_run)
     vendors = [f"import {module}" for module in adapter.setup.imports]
     imports = "\n".join([*vendors, adapter.imports.strip()])
+    if " = asarray(" in body and "asarray" not in adapter.scope:
+        imports += _NO_TENSOR_SOURCE
     return "\n\n".join([imports, *_used_definitions(adapter, body), body])
 
 

@@ -34,8 +34,10 @@ def register(locations: Iterable[str]) -> None:
             line = f", line {place.lineno}" if place.filename.endswith(Path(location).name) else ""
             raise UsageError(f"Cannot read the OPS of {location}{line}: {error!r}") from None
         for op in added:
-            if not isinstance(op, Op) or not (op.reference or Trait.RANDOM in op.traits):
-                raise UsageError(f"{location}: OPS must hold Op records with a reference function.")
+            if not isinstance(op, Op):
+                raise UsageError(f"{location}: OPS must hold Op records, not {op!r}.")
+            if not (op.reference or Trait.RANDOM in op.traits):
+                raise UsageError(f"{location}: the op {op.name} has no reference function.")
             if not op.name.isidentifier() or catalogue().setdefault(op.name, op) is not op:
                 raise UsageError(f"{location}: the name {op.name!r} is taken, or no identifier.")
 
@@ -47,5 +49,5 @@ def find_op(name: str) -> Op:
     by_name = {alias.lower(): op for op in catalogue().values() for alias in op.aliases}
     by_name |= {op.name.lower(): op for op in catalogue().values()}
     if (key := name.strip().lower()) not in by_name:
-        raise unknown("op", key, by_name)
+        raise UsageError(f"{unknown('op', key, by_name)}. An op of your own needs --ops-from.")
     return by_name[key]

@@ -1,6 +1,7 @@
 """Brings a known-failure file up to date with the results of a run."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,13 +13,15 @@ from packaging.version import InvalidVersion, Version
 from zerodim import known, known_text
 from zerodim.known import Entry, KnownFile, Outcome
 from zerodim.ledger import LOST_KERNEL, is_stale, kernel_name
+from zerodim.tolerance import PLAIN_ERROR
 from zerodim_cases.block import Block, parse_rows
 from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.catalogue import find_op
+from zerodim_cases.dtypes import DType
 from zerodim_cases.errors import UsageError
 from zerodim_cases.generation import generate
 from zerodim_cases.signature import Signature
-from zerodim_cases.verdicts import Level, Status
+from zerodim_cases.verdicts import Kind, Level, Status
 from zerodim_reports.records import Column, Group, Header, OpResult
 from zerodim_reports.text import printable
 
@@ -49,6 +52,21 @@ def _outcomes(result: OpResult, header: Header) -> Iterator[tuple[Group, Outcome
             block = Block(signature, parse_rows(signature.operands, group.rows))
             verdict = (group.status, group.kind, group.message, group.rank0_only, group.skipped)
             yield group, Outcome(block, *verdict, group.ulps)
+
+
+def _limit(groups: list[Group]) -> float | None:
+    """Twice the largest error, if all are small. Plain ones may come from stray memory."""
+    largest = 1.0
+    for group in groups:
+        if group.kind not in (Kind.VALUE, Kind.GRAD_VALUE) or group.ulps is None:
+            return None
+        eps = max(
+            DType(each.dtype).eps for each in (*group.results, *group.gradients) if each.dtype
+        )
+        if not (group.ulps * eps <= PLAIN_ERROR).all():
+            return None
+        largest = max(largest, float(group.ulps.max()))
+    return math.ceil(2 * largest)
 
 
 class Acceptance:
@@ -115,7 +133,8 @@ class Acceptance:
                 signatures=tuple(dict.fromkeys(group.signature for group in groups)),
                 rows=rows,
                 rank0_only=rank0_only,
-                level=Level.FULL if self.header.level is Level.FULL else Level.STANDARD,
+                ulps=_limit(groups),
+                level=self.header.level,
             )
 
     def _updated(self) -> KnownFile:

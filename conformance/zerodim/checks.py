@@ -8,6 +8,7 @@ import numpy as np
 from zerodim import oracle
 from zerodim.judge import Verdict
 from zerodim.recording import expected_values
+from zerodim.tolerance import PLAIN_ERROR
 from zerodim_backends.adapter import Profile
 from zerodim_backends.observation import CHANGED, UNLINKED
 from zerodim_backends.script import Seeding
@@ -18,8 +19,6 @@ from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import SEEDED_DRAWS, Form
 from zerodim_cases.verdicts import Container, Kind
 from zerodim_reports.records import Values
-
-_PLAIN_ERROR = 0.05  # relative: more than rounding explains in any dtype
 
 
 def seeding(verdict: Verdict, profile: Profile) -> Seeding:
@@ -49,7 +48,7 @@ def _value_check(name: str, want: Values, got: bytes | None, reader: str) -> lis
         return [*lines, "np.testing.assert_array_equal(got, expected)"]
     if np.array_equal(wanted, seen, equal_nan=True):
         return [*lines, "np.testing.assert_array_equal(np.signbit(got), np.signbit(expected))"]
-    allowed = _PLAIN_ERROR * (_largest(wanted) or _PLAIN_ERROR)
+    allowed = PLAIN_ERROR * (_largest(wanted) or PLAIN_ERROR)
     if seen:
         allowed = min(allowed, _largest([a - b for a, b in zip(wanted, seen, strict=True)]) / 2)
     return [*lines, f"np.testing.assert_allclose(got, expected, rtol=0, atol={allowed:.2g})"]
@@ -101,10 +100,23 @@ def closing_lines(op: Op, verdict: Verdict, profile: Profile) -> list[str]:
                 lines += _value_check(name, want, observed[position].data, reader)
     if verdict.kind in (Kind.VALUE, Kind.GRAD_VALUE) and Trait.RANDOM in op.traits:
         lines += _draw_checks(verdict, names, profile.reader)
-    if verdict.kind is Kind.CONTAINER and seen.results[0].container == Container.SCALAR:
-        lines.append("assert not np.isscalar(result), type(result)")
+    if verdict.kind is Kind.CONTAINER:
+        lines += _container_checks(verdict, names)
     if verdict.kind is Kind.ALIASING and CHANGED in verdict.message:
         lines += _unchanged_checks(verdict, profile.reader)
+    return lines
+
+
+def _container_checks(verdict: Verdict, names: list[str]) -> list[str]:
+    seen = verdict.observation
+    if seen.sequence != verdict.expectation.sequence:
+        return [f"assert {'not ' * seen.sequence}isinstance(result, (tuple, list)), type(result)"]
+    lines = []
+    for name, item in zip(names, seen.results, strict=False):
+        if item.container == Container.SCALAR:
+            lines.append(f"assert not np.isscalar({name}), type({name})")
+        elif not item.dtype:
+            lines.append(f"assert type({name}).__name__ != {item.container!r}, 'it is no tensor'")
     return lines
 
 

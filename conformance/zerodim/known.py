@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -141,28 +141,39 @@ class Source(msgspec.Struct, frozen=True):
                 yield f"{self.path}, failure {number} ({op})", entry
 
 
-def parse(text: str, name: str) -> KnownFile:
+def parse(text: str, name: str, entries: bool = True) -> KnownFile:
     """Raises UsageError with the file's name and the place."""
     try:
         document = tomllib.loads(text)
         if isinstance(found := document.get("format"), int) and found > FORMAT:
             raise UsageError(f"{name} has format {found}, which needs a newer zerodim.")
-        failures = document.get("failure", [])
-        entries = (
+        failures = document.get("failure", []) if entries else []
+        checked = (
             [_entry(raw, name, number) for number, raw in enumerate(failures, 1)]
             if isinstance(failures, list)
             else failures
         )
-        content = msgspec.convert({**document, "failure": entries}, KnownFile)
+        content = msgspec.convert({**document, "failure": checked}, KnownFile)
         version_within("0", content.ran_versions)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise UsageError(f"{name}: {error}") from None
     return content
 
 
+def _in_lower_case(raw: dict[str, Any]) -> dict[str, Any]:
+    def lower(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(lower, value))
+        return value.strip().lower() if isinstance(value, str) else value
+
+    return raw | {
+        key: lower(raw[key]) for key in raw.keys() & {"kinds", "dtypes", "values", "level"}
+    }
+
+
 def _entry(raw: object, name: str, number: int) -> Entry:
     try:
-        entry = msgspec.convert(raw, Entry)
+        entry = msgspec.convert(_in_lower_case(raw) if isinstance(raw, dict) else raw, Entry)
         if entry.versions != "*":
             _specifiers(entry.versions)
         return msgspec.structs.replace(entry, ops=tuple(find_op(op).name for op in entry.ops))
@@ -170,11 +181,16 @@ def _entry(raw: object, name: str, number: int) -> Entry:
         raise UsageError(f"{name}, failure {number}: {error}") from None
 
 
-def read(path: Path) -> KnownFile:
+def owner(path: Path) -> str:
+    """The key of a file's backend. Its entries may be about ops that this run does not know."""
+    return backend_key(read(path, entries=False).backend)
+
+
+def read(path: Path, entries: bool = True) -> KnownFile:
     try:
         if path.stat().st_size > SIZE_LIMIT:
             raise UsageError(f"{path} is past the limit of {SIZE_LIMIT >> 20} MiB.")
-        return parse(path.read_text(encoding="utf-8-sig"), str(path))
+        return parse(path.read_text(encoding="utf-8-sig"), str(path), entries)
     except (OSError, UnicodeError) as error:
         raise UsageError(f"Cannot read the known failures in {path}: {error}") from None
 

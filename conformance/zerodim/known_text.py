@@ -12,6 +12,8 @@ from zerodim.known import Entry, KnownFile
 # A table starts at the comments that stand directly above its header. TOML editors count those to
 # the table before, and would drop the wrong comment with an entry.
 _TABLE = re.compile(r"(?:^[ \t]*#.*\n)*^[ \t]*\[\[? *(failure|ran) *\]", re.MULTILINE)
+# Comments that follow a table after a blank line are not about it.
+_AFTERWORD = re.compile(r"^[ \t]*\n(?:[ \t]*(?:#.*)?\n)*(?:[ \t]*#.*)?\Z", re.MULTILINE)
 
 
 def _new_table(entry: Entry) -> str:
@@ -21,10 +23,13 @@ def _new_table(entry: Entry) -> str:
 
 
 def _with_ops(text: str, old: Entry, new: Entry) -> str:
-    if new.ops == old.ops or not new.ops:
-        return text if new.ops else ""
+    if not new.ops:
+        return "".join(_AFTERWORD.findall(text))
+    if new.ops == old.ops:
+        return text
     document: Any = tomlkit.parse(text)
-    document["failure"][0]["ops"] = list(new.ops)
+    for position in reversed([k for k, op in enumerate(old.ops) if op not in new.ops]):
+        del document["failure"][0]["ops"][position]
     return tomlkit.dumps(document)
 
 
@@ -57,4 +62,4 @@ def edit(text: str, old: KnownFile, new: KnownFile) -> str:
         *map(_new_table, new.failure[len(old.failure) :]),
         _with_ran("".join(named["ran"]), new.ran) if new.ran or old.ran else "",
     ]
-    return "\n".join(part.strip("\n") + "\n" for part in parts if part)
+    return "\n".join(part.strip("\n") + "\n" for part in parts if part.strip())

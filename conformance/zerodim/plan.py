@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from zerodim import known, settings
+from zerodim.settings import DEFAULT_KNOWN
 from zerodim_backends import registry
 from zerodim_backends.registry import Backend
 from zerodim_cases.catalogue import catalogue, find_op
@@ -91,18 +92,18 @@ def select_ops(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def _known_failures(
-    backends: Sequence[Backend], places: Sequence[str]
+    backends: Sequence[Backend], places: Sequence[str], named: bool
 ) -> dict[str, tuple[known.Source, ...]]:
-    optional = settings.default_known().resolve()
-    present = [p for p in map(Path, places) if p.exists() or p.resolve() != optional]
-    files = [(str(path), known.read(path)) for path in known.listed(present)]
+    """Only a place that an option names must exist: `accept` creates those of the settings."""
+    present = [p for p in map(Path, places) if p.exists() or (named and str(p) != DEFAULT_KNOWN)]
+    files = [(path, known.owner(path)) for path in known.listed(present)]
     found = {}
     for backend in backends:
         names = [known.backend_key(n) for n in (backend.name, backend.base, *backend.inherits)]
         found[backend.name] = tuple(
-            known.Source(path, content, inherited=key != names[0])
-            for path, content in files
-            if (key := known.backend_key(content.backend)) in names
+            known.Source(str(path), known.read(path), inherited=key != names[0])
+            for path, key in files
+            if key in names
         )
     return found
 
@@ -140,15 +141,13 @@ def make_plan(
         faults=tuple(fault.strip().lower() for fault in listed(faults or ())),
         imports=asked.imports,
         ops_from=asked.ops_from,
-        known=_known_failures(chosen, asked.known),
+        known=_known_failures(chosen, asked.known, bool(options.get("known"))),
         left_out=tuple(left_out),
     )
     used = {source.path for sources in plan.known.values() for source in sources}
     for path in map(Path, options.get("known") or ()):
         if path.is_file() and str(path) not in used:
-            raise UsageError(
-                f"{path} is for the backend {known.read(path).backend}, which is not run."
-            )
+            raise UsageError(f"{path} is for the backend {known.owner(path)}, which is not run.")
     if not plan.items:
         raise UsageError(f"Shard {shard} has nothing to run: use fewer shards.")
     return plan

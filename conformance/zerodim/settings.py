@@ -11,6 +11,8 @@ from zerodim_cases.catalogue import register
 from zerodim_cases.errors import UsageError
 from zerodim_cases.verdicts import Level
 
+DEFAULT_KNOWN = "zerodim-known"
+
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     backends: tuple[str, ...] = ()
@@ -23,32 +25,21 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="
     ops_from: tuple[str, ...] = ()
 
 
-def _project() -> Path:
-    """The nearest folder with a pyproject.toml, or else the current one."""
-    here = Path.cwd()
-    return next((f for f in (here, *here.parents) if (f / "pyproject.toml").is_file()), here)
-
-
-def default_known() -> Path:
-    """Where `accept` writes, and the only place for known failures that need not exist."""
-    return _project() / "zerodim-known"
-
-
-def _read(path: Path) -> Settings:
-    if not path.is_file():
-        return Settings()
-    try:
-        tools = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("tool", {})
-        return msgspec.convert(tools.get("zerodim", {}), Settings)
-    except (OSError, ValueError, msgspec.ValidationError) as error:
-        raise UsageError(f"{path}, [tool.zerodim]: {error}") from None
+def _in_project() -> tuple[Settings, Path]:
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (path := folder / "pyproject.toml").is_file():
+            try:
+                tools = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("tool", {})
+                return msgspec.convert(tools.get("zerodim", {}), Settings), folder
+            except (OSError, ValueError, msgspec.ValidationError) as error:
+                raise UsageError(f"{path}, [tool.zerodim]: {error}") from None
+    return Settings(), Path.cwd()
 
 
 def load(**options: Any) -> Settings:
     """The settings of the nearest pyproject.toml under the options that were given, with paths
     that hold from here. It also registers the user's own ops."""
-    folder = _project()
-    found = _read(folder / "pyproject.toml")
+    found, folder = _in_project()
 
     def from_here(name: str) -> str:
         return os.path.relpath(folder / name)
@@ -64,7 +55,7 @@ def load(**options: Any) -> Settings:
     located = {
         "backends": if_file(found.backends),
         "ops_from": if_file(found.ops_from),
-        "known": tuple(map(from_here, found.known or [str(default_known())])),
+        "known": tuple(map(from_here, found.known or [DEFAULT_KNOWN])),
     }
     settings = msgspec.structs.replace(found, **(located | given))
     register(settings.ops_from)

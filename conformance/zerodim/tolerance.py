@@ -7,6 +7,7 @@ import numpy as np
 from zerodim_backends.reference import kernels
 from zerodim_cases.dtypes import FLOAT16, FLOAT64, Array, DType, widen
 
+PLAIN_ERROR = 0.05  # relative: more than rounding explains in any dtype
 _EXPONENT_BITS = 0x7FF << 52
 # Where long double is only a double, the reference itself is off by a few float64 ULP.
 _OWN_ERROR = 4 * kernels.EPSILON

@@ -36,8 +36,9 @@ def _is_ours(path: Path) -> bool:
 class Folder:
     """A report folder that is ours alone for as long as `stack` is open.
 
-    The last report is cleared at once, so that none of it looks current. But a folder that is one
-    of the `inputs` stays as it is until a complete report is ready to take its place.
+    The last report is cleared as the new one begins, so that none of it looks current. But a
+    folder that is one of the `inputs` stays as it is until a complete report is ready to take
+    its place.
     """
 
     def __init__(
@@ -61,9 +62,7 @@ class Folder:
             if any(each.exists() and each.samefile(path) for each in inputs):
                 draft = tempfile.TemporaryDirectory(prefix=".zerodim-", dir=path)
                 self._draft = Path(stack.enter_context(draft))
-            else:
-                for file in present:
-                    file.unlink()
+        self.holds_report = bool(present)
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
@@ -73,7 +72,10 @@ class Folder:
             raise UsageError(f"Cannot write to {self.path}: {error}") from None
 
     def begin(self, header: Header) -> None:
+        self.holds_report = False
         with self.writing():
+            for name in _FILES:
+                (self._draft / name).unlink(missing_ok=True)
             file = self._stack.enter_context((self._draft / RESULTS).open("w+b"))
             self.writer = Writer(file, header)
 

@@ -42,7 +42,7 @@ class Values(Record, frozen=True):
     def text(self, row: int) -> str:
         """Such as `float32[2] 1.5,nan`."""
         if not self.dtype:
-            return self.container
+            return f"an object of type {self.container}"
         holder = f"({self.container})" * (self.container != Container.ARRAY)
         words = [f"{self.dtype}[{','.join(map(str, self.shape))}]", self.elements(row), holder]
         return " ".join(filter(None, words))

@@ -2,6 +2,8 @@
 
 import time
 
+import numpy as np
+
 from zerodim_backends.numpy.adapter import NumPy
 from zerodim_cases.ops.sampling import SEEDED_DRAW
 
@@ -17,6 +19,9 @@ def with_exp(body, op="exp"):
 RankLeak = with_exp("return np.atleast_1d(np.exp(x))")
 WrongDType = with_exp("return np.exp(x).astype('complex128')")
 PythonResult = with_exp("return np.exp(x) if x.ndim else np.exp(x).item()")
+ForeignResult = with_exp(
+    "y = np.exp(x)\nreturn type('Lazy', (), {'shape': y.shape, 'dtype': y.dtype})()"
+)
 ListResult = with_exp("return [np.exp(x)]")
 SlightlyOff = with_exp("y = np.exp(x)\nreturn y * y.dtype.type(1 + 1e-5) if x == 1.7 else y")
 SinglePrecision = with_exp(
@@ -163,3 +168,12 @@ class NoZerosAtRank0(NumPy):
         "    if shape == (): raise TypeError('not supported for the input types')\n"
         "    return np.zeros(shape, **kw)"
     }
+
+
+class FunctionForSource(NumPy):
+    calls = {"exp": np.exp}  # noqa: RUF012
+
+
+class BackwardAsText(NumPy):
+    def backward(self, program):
+        return "gradients = [x0]"

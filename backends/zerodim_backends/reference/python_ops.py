@@ -1,37 +1,21 @@
 """Runs the Python reference of a user's op on the C++ reference's own numbers."""
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from zerodim_backends.reference import _native
-from zerodim_cases.catalogue import catalogue
-from zerodim_cases.op import Trait
+from zerodim_backends.reference.exact_arrays import exact, extend_numbers
 from zerodim_cases.signature import Operand
 
 Flat = list[tuple[Sequence[int], list[_native.Num]]]
 
 
-@functools.cache
-def _add_methods() -> None:
-    """np.exp(x) calls x.exp() on objects, so each built-in elementwise op becomes a method."""
-    for op in catalogue().values():
-        if Trait.BROADCASTS in op.traits and op.reference is None and not op.defaults:
-            for name in (op.name, *op.aliases):
-
-                def method(x: _native.Num, *others: Any, op: str = op.name) -> _native.Num:
-                    return x.apply(op, others)
-
-                if name not in ("real", "imag"):
-                    setattr(_native.Num, name, method)
-
-
 def kernel(
     reference: Callable[..., Any], operands: Sequence[Operand], attrs: dict[str, Any]
 ) -> Callable[[Flat], Flat]:
-    _add_methods()
+    extend_numbers()
     named = {name: value for name, value in attrs.items() if name != "empty_axes_reduce_nothing"}
     if (
         "axis" in named
@@ -41,7 +25,7 @@ def kernel(
         named["axis"] = None  # the rules have judged the axis, and here it means all axes
 
     def run(flat: Flat) -> Flat:
-        arrays = [np.array(elements, object).reshape(shape)[()] for shape, elements in flat]
+        arrays = [exact(np.array(elements, object).reshape(shape)) for shape, elements in flat]
         pairs = list(zip(operands, arrays, strict=True))
         positional = [array for operand, array in pairs if not operand.keyword]
         keywords = {operand.keyword: array for operand, array in pairs if operand.keyword}

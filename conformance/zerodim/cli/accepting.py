@@ -36,7 +36,7 @@ def accept(
             raise unknown("backend in this run", name, header.backends)
     chosen = [names[files.backend_key(name)] for name in backend or header.backends]
     present = files.listed([place for place in places if place.exists()])
-    owners = [(files.backend_key(files.read(path).backend), path) for path in present]
+    owners = [(files.owner(path), path) for path in present]
     updates: dict[str, Acceptance] = {}
     for name in chosen:
         paths = [path for key, path in owners if key == files.backend_key(name)]

@@ -60,6 +60,7 @@ def _mistake(error: BaseException) -> Mistake:
         return Mistake(str(error))
     ours = (Path(__file__).parent, Path(zerodim_backends.__file__).parent)
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename[:1] != "<"]
+    frames = [frame for frame in frames if frame.filename != importlib.__file__]
     theirs = [frame for frame in frames if Path(frame.filename).parent not in ours]
     shown = [*theirs[:1], *theirs[1:][-1:]]
     return Mistake(

@@ -43,7 +43,8 @@ class Controller:
         self._found: dict[str, str] = {}  # for each backend, its version and device
         self._baseline = merge.load_baseline(baseline, stack) if baseline else None
         self.folder = folder.Folder(out, stack, [baseline] if baseline else []) if out else None
-        if self.folder:
+        # A run whose backend does not even start must not cost the last report.
+        if self.folder and not self.folder.holds_report:
             self.folder.begin(self.summary.header)
 
     def on_result(self, result: OpResult) -> None:
@@ -91,6 +92,8 @@ class Controller:
     def _store(self, result: OpResult) -> None:
         if self.folder:
             try:
+                if self.folder.holds_report:
+                    self.folder.begin(self.summary.header)
                 with self.folder.writing():
                     self.folder.writer.add(result)
             except UsageError as error:
@@ -106,7 +109,9 @@ class Controller:
             self.problem(
                 f"Incomplete: {len(self._missing)} of {total} ops on backends did not run."
             )
-        if self.folder:
+        if self.folder and self.folder.holds_report:
+            self.problem(f"There is no result, so {self.folder.path} keeps its last report.")
+        elif self.folder:
             try:
                 self.folder.finish(self.summary, self._baseline)
             except UsageError as error:
