@@ -60,23 +60,3 @@ PROTOCOLS: dict[str, Spelling] = {
     "shape": "{0}.shape",
     "matrix_transpose": "{0}.mT",
 }
-
-
-def numpy_style(module: str) -> dict[str, Spelling]:
-    """The calls of a module that follows NumPy, where a name alone does not spell them."""
-    return PROTOCOLS | {
-        "reshape": sized(f"{module}.reshape({{0}}, {{shape}})"),
-        "flatten": f"{module}.ravel({{0}})",
-        "broadcast_to": sized(f"{module}.broadcast_to({{0}}, {{shape}})"),
-        "tile": sized(f"{module}.tile({{0}}, {{repetitions}})", "repetitions"),
-        "pad": f"{module}.pad({{0}}, {{widths}}, constant_values={{value}})",
-        "t": "{0}.T",
-        "matrix_transpose": f"{module}.matrix_transpose",
-        "split": f"{module}.split({{0}}, {{sections}}, {{kw}})",
-        "astype": f"{module}.astype({{0}}, {{dtype}})",
-        "full": sized(f"{module}.full({{shape}}, {{kw}})"),
-        "is_complex": f"{module}.iscomplexobj",
-        "numel": f"{module}.size",
-        **{n: sized(f"{module}.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty")},
-        "select": None,  # it picks by conditions
-    }

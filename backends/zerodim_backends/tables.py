@@ -1,4 +1,4 @@
-"""Gathers a framework's spellings and stances, which are kept in one module for each op family."""
+"""Gathers a framework's spellings and stances from its modules, one for each group of ops."""
 
 import importlib
 import pkgutil

@@ -1,6 +1,7 @@
 """Functions of several operands, and the special functions, in mpmath."""
 
 import math
+import operator
 
 import mpmath as mp
 import numpy as np
@@ -30,6 +31,15 @@ def log_ndtr(x):
 
 
 _SCALAR = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": operator.truediv,
+    "pow": mp.power,
+    "maximum": max,
+    "minimum": min,
+    "max_of_two": max,
+    "min_of_two": min,
     "remainder": lambda x, y: x - y * mp.floor(x / y),
     "fmod": lambda x, y: x - y * int(x / y),
     "floor_divide": lambda x, y: mp.floor(x / y),

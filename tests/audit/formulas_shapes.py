@@ -1,4 +1,4 @@
-"""The shape ops that do arithmetic, in mpmath."""
+"""Shape ops, above all those that do arithmetic, in mpmath."""
 
 import mpmath as mp
 import numpy as np
@@ -19,6 +19,11 @@ def linspace(start, stop, num, dtype):
 
 
 FORMULAS = {
+    "squeeze": lambda x, axis: x,
+    "unbind": lambda x, axis: tuple(x),
+    "unstack": lambda x, axis: tuple(x),
+    "gather_nd": lambda x, index: x[tuple(index)],
+    "data": lambda x, shape: x,
     "sum_to_size": lambda x, shape: mp.fsum(np.ravel(x)),
     "scatter_add": index_add,
     "index_add": index_add,

@@ -18,6 +18,10 @@ def mean(xs):
     return mp.fsum(xs) / len(xs)
 
 
+def logsumexp(xs):
+    return mp.log(mp.fsum(map(mp.exp, xs)))
+
+
 def var(xs, correction=1):
     return (mp.fsum(abs(x) ** 2 for x in xs) - len(xs) * abs(mean(xs)) ** 2) / (
         len(xs) - correction
@@ -84,6 +88,10 @@ def dot(a, b):
     return mp.fdot(a, b) if np.ndim(a) and np.ndim(b) else np.multiply(a, b)
 
 
+def einsum(*operands, equation):
+    return np.einsum(equation, *(np.array(x, object) for x in operands))
+
+
 def biased(product):
     return lambda bias, a, b, beta, alpha: product(a, b) * alpha + beta * bias
 
@@ -97,6 +105,17 @@ def picked(pick):
 
 
 FORMULAS = {
+    "sum": reducing(mp.fsum),
+    "prod": reducing(mp.fprod),
+    "mean": reducing(mean),
+    "max": reducing(max),
+    "amax": reducing(max),
+    "min": reducing(min),
+    "amin": reducing(min),
+    "all": reducing(all),
+    "any": reducing(any),
+    "logsumexp": reducing(logsumexp),
+    "vector_norm": reducing(norm),
     "nansum": reducing(mp.fsum),
     "nanprod": reducing(mp.fprod),
     "nanmean": reducing(mean),
@@ -121,7 +140,7 @@ FORMULAS = {
     "corrcoef": lambda x: 1,
     "cumulative_sum": scanning(mp.fsum),
     "cumulative_prod": scanning(mp.fprod),
-    "logcumsumexp": scanning(lambda xs: mp.log(mp.fsum(map(mp.exp, xs)))),
+    "logcumsumexp": scanning(logsumexp),
     "diff": np.diff,
     "dot": dot,
     "inner": dot,
@@ -130,6 +149,7 @@ FORMULAS = {
     "vecdot": vdot,
     "outer": np.outer,
     "kron": np.multiply,
+    "einsum": einsum,
     "tensordot": np.tensordot,
     "multi_dot": lambda *operands: np.linalg.multi_dot(operands),
     "cross": np.cross,

@@ -38,6 +38,17 @@ def softplus(x, beta=1, threshold=mp.inf):
     return x if x * beta > threshold else mp.log1p(mp.exp(x * beta)) / beta
 
 
+def gelu(x, approximate):
+    if approximate == "tanh":
+        inner = mp.sqrt(2 / mp.pi) * (x + mp.mpf("0.044715") * x**3)
+        return x / (1 + mp.exp(-2 * inner))
+    return x * mp.ncdf(x)
+
+
+def log_softmax(x, axis, dtype=None):
+    return [each - mp.log(mp.fsum(map(mp.exp, np.ravel(x)))) for each in np.ravel(x)]
+
+
 def softmin(x, axis, dtype=None):
     weights = [mp.exp(-each) for each in np.ravel(x)]
     return [weight / mp.fsum(weights) for weight in weights]
@@ -48,12 +59,13 @@ def scale(x, scale, bias, bias_after_scale):
 
 
 SAME_NAME = (
-    "acos acosh asin asinh atan atanh cos cosh sin sinh tan"
-    " expm1 log10 log1p erf erfc erfinv ceil floor sign conj frexp"
+    "acos acosh asin asinh atan atanh cos cosh sin sinh tan tanh"
+    " exp expm1 log log10 log1p sqrt sigmoid erf erfc erfinv ceil floor sign conj frexp"
 )
 
 FORMULAS = {
     **{name: getattr(mp, name) for name in SAME_NAME.split()},
+    "abs": abs,
     "exp2": lambda x: mp.power(2, x),
     "log2": lambda x: mp.log(x, 2),
     "rsqrt": lambda x: 1 / mp.sqrt(x),
@@ -79,6 +91,11 @@ FORMULAS = {
     "scale": scale,
     "increment": lambda x, value: x + value,
     "stanh": lambda x, scale_a, scale_b: scale_b * mp.tanh(scale_a * x),
+    "relu": lambda x: max(x, 0),
+    "gelu": gelu,
+    "prelu": lambda x, slope: [v if v > 0 else v * np.ravel(slope)[0] for v in np.ravel(x)],
+    "softmax": lambda x, axis, dtype=None: list(map(mp.exp, log_softmax(x, axis))),
+    "log_softmax": log_softmax,
     "softmin": softmin,
     "elu": elu,
     "celu": lambda x, alpha: max(x, 0) + min(alpha * mp.expm1(x / alpha), 0),

@@ -15,7 +15,7 @@ from zerodim_backends.adapter import Profile, Setup
 from zerodim_backends.observation import Defect, Unsupported
 from zerodim_backends.paddle import graph
 from zerodim_backends.paddle.adapter import Paddle
-from zerodim_backends.paddle.calls.core import BEFORE_3
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.program import Program
 from zerodim_backends.spelling import Call
 from zerodim_cases.case_sets import CaseSet

@@ -1,1 +1,1 @@
-"""The op records, one module for each family."""
+"""The op records, one module for each group of ops."""

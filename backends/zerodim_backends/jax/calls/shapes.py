@@ -1,13 +1,25 @@
 """JAX's shape ops, indexing, creation and conversions."""
 
-from zerodim_backends.arguments import keyed, numpy_style
+from zerodim_backends.arguments import keyed
+from zerodim_backends.numpy_like import numpy_style
 from zerodim_backends.spelling import Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.conversions import ONE_ELEMENT
 from zerodim_cases.ops.manipulation import MISSING_AXIS, ZERO_DIM_AS_VECTOR
 from zerodim_cases.ops.repeating import PAD_WIDTHS
 
+DEFINITIONS = {
+    "declared": """
+def declared(shape, dtype, compiled={}):
+    if (shape, dtype) not in compiled:
+        lowered = jax.jit(lambda x: x).lower(jax.ShapeDtypeStruct(shape, dtype))
+        compiled[shape, dtype] = lowered.compile()
+    return compiled[shape, dtype]
+"""
+}
+
 CALLS: dict[str, Spelling] = numpy_style("jnp") | {
+    "data": "declared({shape}, {0}.dtype)({0})",
     "block_diag": "jax.scipy.linalg.block_diag({args})",
     "select": "jax.lax.index_in_dim({0}, {index}, {axis}, keepdims=False)",
     "slice": "jax.lax.slice_in_dim",

@@ -15,6 +15,7 @@ CALLS: dict[str, Spelling] = stats_calls("jnp") | {
     "nanquantile": _quantile("nanquantile"),
     "topk": "jax.lax.top_k({0}, {k}, axis={axis})",
     "logcumsumexp": lambda call: "jax.lax.cumlogsumexp" if "axis" in call.named else None,
+    "einsum": "jnp.einsum({equation}, {args})",
 }
 
 STANCES = (

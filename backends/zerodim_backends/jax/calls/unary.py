@@ -9,6 +9,7 @@ CALLS: dict[str, Spelling] = {
     "rsqrt": "jax.lax.rsqrt",
     "round_decimals": "jnp.round",
     "logit": "special.logit({0})",
+    "gelu": lambda call: f"jax.nn.gelu({{0}}, approximate={call.take('approximate') == 'tanh'})",
     "hardtanh": "jax.nn.hard_tanh({0})",
     "softplus": "jax.nn.softplus({0})",
 }

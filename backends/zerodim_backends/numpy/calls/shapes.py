@@ -1,6 +1,7 @@
 """NumPy's shape ops, indexing, creation and conversions."""
 
-from zerodim_backends.arguments import keyed, numpy_style
+from zerodim_backends.arguments import keyed
+from zerodim_backends.numpy_like import numpy_style
 from zerodim_backends.spelling import Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.conversions import ONE_ELEMENT

@@ -17,6 +17,7 @@ CALLS: dict[str, Spelling] = stats_calls("np") | {
     "topk": _top_k,
     "sort": "np.sort({0}, axis={axis})",
     "argsort": "np.argsort({0}, axis={axis})",
+    "einsum": "np.einsum({equation}, {args}, {kw})",
 }
 
 STANCES = (

@@ -6,6 +6,7 @@ from zerodim_cases.ops.activations import SOFTPLUS_THRESHOLD
 from zerodim_cases.ops.complex_parts import ANGLE_OF_NEGATIVE_ZERO
 
 CALLS: dict[str, Spelling] = {
+    "sigmoid": "special.expit",
     "round_decimals": "np.round",
     "logit": lambda call: "special.logit" if call.attr("eps") is None else "special.logit({0})",
     "softplus": "special.softplus({0})",

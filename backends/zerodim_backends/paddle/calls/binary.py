@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from zerodim_backends.observation import Unsupported
-from zerodim_backends.paddle.calls.core import BEFORE_3, or_operator
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import promotion
 from zerodim_cases.ops.bivariate import INTEGER_COPYSIGN, ZERO_REMAINDER
 from zerodim_cases.ops.comparisons import CLOSENESS_SHAPES
 from zerodim_cases.ops.multivariate import CLIP_BOUNDS
 from zerodim_cases.ops.special import INCOMPLETE_GAMMA_DOMAIN
-from zerodim_cases.signature import Operand
+from zerodim_cases.signature import Form, Operand
 
 # What a function's documentation rules out, where Paddle fails without saying so.
 _LIMITS: dict[str, Callable[[tuple[Operand, ...]], bool]] = {
@@ -32,17 +32,36 @@ def _without(limit: str, spelling: Spelling) -> Spelling:
     return limited
 
 
+def _or_operator(function: str) -> Spelling:
+    """For a function of tensors only, whose operator is the way to pass a Python number."""
+
+    def spelling(call: Call) -> str:
+        has_number = any(x.is_number for x in call.signature.operands)
+        return call.op.operator if has_number and call.signature.form is Form.CALL else function
+
+    return spelling
+
+
+def _pow(call: Call) -> str:
+    """The function takes a real exponent as a number, and casts it to the dtype of the base."""
+    x, y = call.signature.operands
+    promotes = y.is_number and (y.dtype.category > x.dtype.category or y.dtype.kind == "c")
+    return call.op.operator if x.is_number or promotes else "paddle.pow"
+
+
+_ARITHMETIC = ("add", "subtract", "multiply", "divide")
 _OPERATORS = ("equal", "not_equal", "greater_equal", "less_equal", "remainder", "floor_divide")
 _BITWISE = [f"bitwise_{name}" for name in ("and", "or", "xor", "left_shift", "right_shift")]
 _OF_TENSORS = ("atan2", "gcd", "lcm", "hypot", "logaddexp")
 
 CALLS: dict[str, Spelling] = {
-    **{op: or_operator(f"paddle.{op}") for op in _OPERATORS},
-    **{op: _without("mixed dtypes", or_operator(f"paddle.{op}")) for op in _BITWISE},
+    **{op: _or_operator(f"paddle.{op}") for op in _ARITHMETIC + _OPERATORS},
+    **{op: _without("mixed dtypes", _or_operator(f"paddle.{op}")) for op in _BITWISE},
     **{op: _without("mixed dtypes", f"paddle.{op}") for op in ("heaviside", "isclose")},
     **{op: _without("Python numbers", f"paddle.{op}") for op in _OF_TENSORS},
-    "greater": or_operator("paddle.greater_than"),
-    "less": or_operator("paddle.less_than"),
+    "pow": _pow,
+    "greater": _or_operator("paddle.greater_than"),
+    "less": _or_operator("paddle.less_than"),
     "array_equal": "paddle.equal_all",
     "copysign": _without("Python number first", "paddle.copysign"),
     "ldexp": _without("half types", "paddle.ldexp"),

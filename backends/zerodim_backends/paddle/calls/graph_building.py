@@ -2,7 +2,7 @@
 
 import paddle
 
-from zerodim_backends.paddle.calls.core import BEFORE_3
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 
 DEFINITIONS = {

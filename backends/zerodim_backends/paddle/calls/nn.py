@@ -2,7 +2,7 @@
 
 from zerodim_backends.distributions import method_calls
 from zerodim_backends.observation import Unsupported
-from zerodim_backends.paddle.calls.core import BEFORE_3
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases.ops.losses import TARGET_SHAPE, UNBATCHED_LOSS
 from zerodim_cases.ops.sampling import PARAMETER_SIZES, SEEDED_DRAW

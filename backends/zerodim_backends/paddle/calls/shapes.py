@@ -81,6 +81,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "index_fill": "paddle.index_fill({0}, {1}, {axis}, {2})",
     "fill": _eager("{0}.clone().fill_({1})"),
     "from_dlpack": _eager("paddle.from_dlpack"),
+    "data": None,
     "asarray": "paddle.to_tensor",
     **{n: sized(f"paddle.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty", "full")},
     "create_parameter": "paddle.create_parameter(list({shape}), {dtype})",

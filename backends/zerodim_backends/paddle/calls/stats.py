@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from zerodim_backends.observation import Unsupported
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.renaming import renaming
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import promotion
@@ -43,6 +44,16 @@ def _fixed_axis(spelling: Callable[[Call], str | None]) -> Spelling:
     return checked
 
 
+def _vector_norm(call: Call) -> str:
+    if call.signature.boxed:
+        raise Unsupported(f"{call.signature.boxed} cannot be a tensor")
+    if not BEFORE_3:
+        return "paddle.linalg.vector_norm"
+    if isinstance(axis := call.attr("axis"), tuple) and len(axis) != 1:
+        raise Unsupported("Paddle 2 has a vector norm only over one axis or all")
+    return "paddle.linalg.norm({0}, p={p}, {kw})"
+
+
 CALLS: dict[str, Spelling] = {
     "median": _fixed_axis(
         _lacking("paddle.median", "a list", lambda axis: isinstance(axis, tuple))
@@ -64,6 +75,8 @@ CALLS: dict[str, Spelling] = {
     "unique_inverse": "paddle.unique({0}, return_inverse=True)",
     "unique_all": "paddle.unique({0}, return_index=True, return_inverse=True, return_counts=True)",
     "unique_consecutive": "paddle.unique_consecutive({0}, return_inverse=True, return_counts=True)",
+    "einsum": "paddle.einsum({equation}, {args})",
+    "vector_norm": _vector_norm,
     "matrix_norm": renaming("paddle.linalg.matrix_norm", "ord", "p"),
 }
 

@@ -13,11 +13,19 @@ def _nan_to_num(call: Call) -> str:
     return "paddle.nan_to_num"
 
 
+def _gelu(call: Call) -> str:
+    return f"F.gelu({{0}}, approximate={call.take('approximate') == 'tanh'}, {{kw}})"
+
+
 CALLS: dict[str, Spelling] = {
     "nan_to_num": _nan_to_num,
     "round_decimals": "paddle.round",
     # It overwrites its operand, so it gets a copy.
     "increment": "paddle.increment({0}.clone(), {value})",
+    "sigmoid": "F.sigmoid",
+    "gelu": _gelu,
+    "softmax": "F.softmax",
+    "log_softmax": "F.log_softmax",
     "rrelu": "F.rrelu({0}, training=False, {kw})",
     # Its default slope is 1/6 to seven digits only.
     "hardsigmoid": "F.hardsigmoid({0}, slope=1 / 6, {kw})",

@@ -21,6 +21,12 @@ def _masked_fill(call: Call) -> str:
 
 
 CALLS: dict[str, Spelling] = {
+    "add": "torch.add",
+    "subtract": "torch.sub",
+    "multiply": "torch.mul",
+    "divide": "torch.div",
+    "max_of_two": "torch.max",
+    "min_of_two": "torch.min",
     "equal": "torch.eq",
     "array_equal": "torch.equal",
     "trunc_divide": "torch.div({args}, rounding_mode='trunc', {kw})",

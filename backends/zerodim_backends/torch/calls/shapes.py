@@ -17,6 +17,12 @@ def assigned(x, key, value):
 }
 
 
+def _squeeze(call: Call) -> str:
+    if "axis" in call.named and call.attr("axis") is None:
+        raise Unsupported("the axis cannot be None")
+    return "torch.squeeze"
+
+
 def _unsqueeze(call: Call) -> str:
     if isinstance(call.attr("axis"), tuple):
         raise Unsupported("the axis must be one integer")
@@ -36,6 +42,7 @@ _ALONG_AXIS = {
 CALLS: dict[str, Spelling] = PROTOCOLS | {
     "reshape": sized("torch.reshape({0}, {shape})"),
     "flatten": "torch.flatten({0}, {start_axis}, {stop_axis})",
+    "squeeze": _squeeze,
     "expand_dims": _unsqueeze,
     "contiguous": "{0}.contiguous()",
     "as_strided": "torch.as_strided({0}, {shape}, {strides})",
@@ -55,9 +62,11 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "pad": "F.pad({0}, {widths}, value={value})",
     "block_diag": "torch.block_diag({args})",
     "split": "torch.chunk({0}, {sections}, {kw})",
+    "unstack": "torch.unbind",
     "setitem": keyed("assigned({0}, KEY, {1})"),
     "take": lambda call: "torch.take({args})" if "axis" in call.named else "torch.take",
     **{op: f"torch.{n}({{0}}, {{axis}}, {{rest}}, {{kw}})" for op, n in _ALONG_AXIS.items()},
+    "gather_nd": "{0}[tuple({1})]",
     "narrow": "torch.narrow({0}, {axis}, {1}, {length})",
     "scatter": None,  # torch's op of this name is put_along_axis
     **{n: sized(f"torch.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty")},

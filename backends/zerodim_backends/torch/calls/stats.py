@@ -3,7 +3,6 @@
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.renaming import renaming
 from zerodim_backends.spelling import Call, Spelling
-from zerodim_backends.torch.calls.core import one_axis
 from zerodim_cases import conventions
 from zerodim_cases.ops import products, sorting, statistics
 
@@ -17,8 +16,25 @@ def _needs_axis(template: str) -> Spelling:
     return spelling
 
 
+def _one_axis(whole: str | None, along: str) -> Spelling:
+    """For a function with two overloads: one takes no axis and no keepdim, one a single axis."""
+
+    def spelling(call: Call) -> str | None:
+        if isinstance(call.attr("axis"), int):
+            return along
+        if "axis" in call.named or "keepdims" in call.named or whole is None:
+            raise Unsupported("the axis must be one integer")
+        return whole
+
+    return spelling
+
+
+def _extremum(name: str) -> Spelling:
+    return _one_axis(f"torch.{name}", f"torch.{name}({{0}}, {{kw}}).values")
+
+
 def _median(name: str) -> Spelling:
-    return one_axis(f"torch.{name}({{0}})", f"torch.{name}({{0}}, {{kw}}).values")
+    return _one_axis(f"torch.{name}({{0}})", f"torch.{name}({{0}}, {{kw}}).values")
 
 
 def _quantile(name: str) -> Spelling:
@@ -32,7 +48,20 @@ def _quantile(name: str) -> Spelling:
     return spelling
 
 
+def _logsumexp(call: Call) -> str:
+    if call.attr("axis") is None:
+        raise Unsupported("an axis is required")
+    return "torch.logsumexp"
+
+
 CALLS: dict[str, Spelling] = {
+    "max": _extremum("max"),
+    "min": _extremum("min"),
+    "prod": _one_axis("torch.prod", "torch.prod"),
+    "sum": lambda call: "torch.sum({0}, dim={axis}, {kw})" if call.named else "torch.sum",
+    "mean": lambda call: "torch.mean({0}, dim={axis}, {kw})" if call.named else "torch.mean",
+    "logsumexp": _logsumexp,
+    "vector_norm": "torch.linalg.vector_norm({0}, ord={p}, {kw})",
     "median": _median("median"),
     "nanmedian": _median("nanmedian"),
     "quantile": _quantile("quantile"),
@@ -52,6 +81,7 @@ CALLS: dict[str, Spelling] = {
     "unique_counts": "torch.unique({0}, return_counts=True)",
     "unique_inverse": "torch.unique({0}, return_inverse=True)",
     "unique_consecutive": "torch.unique_consecutive({0}, return_inverse=True, return_counts=True)",
+    "einsum": "torch.einsum({equation}, {args})",
     "tensordot": "torch.tensordot({args}, dims={axes}, {kw})",
     "trace": "torch.trace({0})",
     "cross": "torch.linalg.cross",

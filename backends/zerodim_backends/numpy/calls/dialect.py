@@ -1,17 +1,9 @@
-"""NumPy's general rules, and the ops that zerodim started from."""
+"""NumPy's general stances, and the refusals that belong to no one group of ops."""
 
-from zerodim_backends.spelling import Spelling
 from zerodim_cases import conventions, promotion
 
 _PROMOTION = "https://numpy.org/doc/stable/reference/arrays.promotion.html"
 
-CALLS: dict[str, Spelling] = {
-    "sigmoid": "special.expit",
-    "vector_norm": "np.linalg.vector_norm({0}, ord={p}, {kw})",
-    "unbind": "np.unstack",
-    "gather_nd": "{0}[tuple({1})]",
-    "einsum": "np.einsum({equation}, {args}, {kw})",
-}
 
 STANCES = (
     conventions.AXIS_AT_RANK_0(

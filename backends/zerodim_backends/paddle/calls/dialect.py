@@ -1,65 +1,11 @@
-"""Paddle's general rules, and the ops that zerodim started from."""
+"""Paddle's general stances, and the refusals that belong to no one group of ops."""
 
-import paddle
-from packaging.version import Version
-
-from zerodim_backends.observation import Unsupported
-from zerodim_backends.spelling import Call, Spelling
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_cases import conventions, promotion
 from zerodim_cases.ops.reductions import INTEGER_MEAN
-from zerodim_cases.signature import Form
-
-# A build from source calls itself 0.0.0.
-BEFORE_3 = Version(paddle.__version__).major == 2
 
 _PROMOTION = "paddle/phi/common/type_promotion.h"
 
-
-def or_operator(function: str) -> Spelling:
-    """For a function of tensors only, whose operator is the way to pass a Python number."""
-
-    def spelling(call: Call) -> str:
-        has_number = any(x.is_number for x in call.signature.operands)
-        return call.op.operator if has_number and call.signature.form is Form.CALL else function
-
-    return spelling
-
-
-def _pow(call: Call) -> str:
-    """The function takes a real exponent as a number, and casts it to the dtype of the base."""
-    x, y = call.signature.operands
-    promotes = y.is_number and (y.dtype.category > x.dtype.category or y.dtype.kind == "c")
-    return call.op.operator if x.is_number or promotes else "paddle.pow"
-
-
-def _vector_norm(call: Call) -> str:
-    if call.signature.boxed:
-        raise Unsupported(f"{call.signature.boxed} cannot be a tensor")
-    if not BEFORE_3:
-        return "paddle.linalg.vector_norm"
-    if isinstance(axis := call.attr("axis"), tuple) and len(axis) != 1:
-        raise Unsupported("Paddle 2 has a vector norm only over one axis or all")
-    return "paddle.linalg.norm({0}, p={p}, {kw})"
-
-
-def _gelu(call: Call) -> str:
-    return f"F.gelu({{0}}, approximate={call.take('approximate') == 'tanh'}, {{kw}})"
-
-
-CALLS: dict[str, Spelling] = {
-    "add": or_operator("paddle.add"),
-    "subtract": or_operator("paddle.subtract"),
-    "multiply": or_operator("paddle.multiply"),
-    "divide": or_operator("paddle.divide"),
-    "pow": _pow,
-    "gelu": _gelu,
-    "softmax": "F.softmax",
-    "log_softmax": "F.log_softmax",
-    "sigmoid": "F.sigmoid",
-    "vector_norm": _vector_norm,
-    "einsum": "paddle.einsum({equation}, {args})",
-    "data": None,
-}
 
 STANCES = (
     conventions.AXIS_AT_RANK_0(

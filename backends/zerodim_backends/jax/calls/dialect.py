@@ -1,28 +1,9 @@
-"""JAX's general rules, and the ops that zerodim started from."""
+"""JAX's general stances, and the refusals that belong to no one group of ops."""
 
-from zerodim_backends.spelling import Spelling
 from zerodim_cases import conventions, promotion
 
 _PROMOTION = "https://docs.jax.dev/en/latest/type_promotion.html"
 
-DEFINITIONS = {
-    "declared": """
-def declared(shape, dtype, compiled={}):
-    if (shape, dtype) not in compiled:
-        lowered = jax.jit(lambda x: x).lower(jax.ShapeDtypeStruct(shape, dtype))
-        compiled[shape, dtype] = lowered.compile()
-    return compiled[shape, dtype]
-"""
-}
-
-CALLS: dict[str, Spelling] = {
-    "gelu": lambda call: f"jax.nn.gelu({{0}}, approximate={call.take('approximate') == 'tanh'})",
-    "vector_norm": "jnp.linalg.vector_norm({0}, ord={p}, {kw})",
-    "unbind": "jnp.unstack",
-    "gather_nd": "{0}[tuple({1})]",
-    "einsum": "jnp.einsum({equation}, {args})",
-    "data": "declared({shape}, {0}.dtype)({0})",
-}
 
 STANCES = (
     conventions.AXIS_AT_RANK_0(
