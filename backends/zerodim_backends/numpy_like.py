@@ -21,6 +21,7 @@ def numpy_style(module: str) -> dict[str, Spelling]:
         "astype": f"{module}.astype({{0}}, {{dtype}})",
         "full": sized(f"{module}.full({{shape}}, {{kw}})"),
         "is_complex": f"{module}.iscomplexobj",
+        "broadcast_shapes": f"{module}.broadcast_shapes({{0}}.shape, {{1}}.shape)",
         "numel": f"{module}.size",
         **{n: sized(f"{module}.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty")},
         "select": None,  # it picks by conditions

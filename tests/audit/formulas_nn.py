@@ -1,5 +1,7 @@
 """Losses, layers and distributions in mpmath, each by its textbook definition."""
 
+import itertools
+
 import mpmath as mp
 import numpy as np
 
@@ -120,6 +122,16 @@ def accuracy(scores, labels, k):
     return mean([int(label[0] in np.argsort(row)[-k:]) for row, label in samples(scores, labels)])
 
 
+def auc(scores, labels):
+    """The area under the ROC curve, by the trapezoid rule."""
+    scores, positive = scores[:, 1], np.ravel(labels).astype(bool)
+    curve = [(0, 0)] + [
+        (np.mean(scores[~positive] >= threshold), np.mean(scores[positive] >= threshold))
+        for threshold in sorted(set(scores), reverse=True)
+    ]
+    return sum((x1 - x0) * (y0 + y1) / 2 for (x0, y0), (x1, y1) in itertools.pairwise(curve))
+
+
 def multinomial(weights, counts, total_count):
     factors = [
         (w / sum(weights)) ** k / mp.factorial(k) for w, k in zip(weights, counts, strict=True)
@@ -198,6 +210,7 @@ FORMULAS = {
     "pairwise_distance": distance,
     "linear": lambda x, weight, bias=0: x @ weight + bias,
     "accuracy": accuracy,
+    "auc": auc,
     "conv1d": lambda x, kernel: np.correlate(x.ravel(), kernel.ravel()),
     "avg_pool1d": lambda x, kernel_size: [mean(window) for window in x.reshape(-1, kernel_size)],
     "while_loop": lambda x, n: (x * 2**n, 0),

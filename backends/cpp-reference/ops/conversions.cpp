@@ -36,6 +36,12 @@ Tensor shape_of(C call) {
   return {{call[0].rank()}, Lane(call[0].shape.begin(), call[0].shape.end())};
 }
 
+Tensors common_shape(C call) {
+  Tensors extents;
+  for (long extent : broadcast_shapes(call[0].shape, call[1].shape)) extents.push_back(Num(extent));
+  return extents;
+}
+
 void has_kind(const std::string& name, Kind kind) {
   single(name, [kind](C c) { return Num(c[0].data.at(0).kind == kind); });
 }
@@ -52,6 +58,7 @@ const Family conversions([] {
   single("numel", [](C c) { return Num(c[0].size()); });
   for (const char* name : {"ndim", "rank"}) single(name, [](C c) { return Num(c[0].rank()); });
   multiple("shape", [](C c) { return iterate(shape_of(c)); });
+  multiple("broadcast_shapes", common_shape);
   single("shape_tensor", shape_of);
   single("is_empty", [](C c) { return Num(c[0].size() == 0); });
   single("is_tensor", [](C) { return Num(true); });

@@ -27,6 +27,8 @@ const Family creation([] {
   filled("ones", 1);
   filled("empty", 0);  // any value will do
   single("full", [](C c) { return broadcast_to(c.number("fill_value"), sizes(c, "shape")); });
+  single("create_global_var",
+         [](C c) { return broadcast_to(c.number("value"), c.integers("shape")); });
   single("full_like", [](C c) { return broadcast_to(c[1], c[0].shape); });
   single("arange", [](C c) {
     return range(whole_number(c[0]), whole_number(c[1]), whole_number(c[2]));

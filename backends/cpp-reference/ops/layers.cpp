@@ -110,6 +110,19 @@ Tensor accuracy(C call) {
   return mean(hits);
 }
 
+// The share of the pairs of a positive and a negative sample that are in order. A tie counts half.
+Tensor auc(C call) {
+  require(call[0].rank() == 2 && call[1].rank() > 0, "scores and labels must come in a batch");
+  const Lane scores = select(call[0], 1, 1).data;
+  const Lane& labels = call[1].data;
+  Lane pairs;
+  for (size_t p = 0; p < scores.size(); ++p)
+    for (size_t n = 0; n < scores.size(); ++n)
+      if (labels.at(p) && !labels.at(n))
+        pairs.push_back(scores[p] > scores[n] ? 1.0 : scores[p] < scores[n] ? 0.0 : 0.5);
+  return mean(pairs);
+}
+
 // Applies `f` to the windows of each signal of a batch.
 Tensor slide(const Tensor& x, long width, long stride, const std::function<Num(Xs)>& f) {
   require(x.rank() == 3, "the input must have three axes");
@@ -145,6 +158,7 @@ const Family layers([] {
   single("one_hot", one_hot);
   single("interpolate", interpolate);
   single("accuracy", accuracy);
+  single("auc", auc);
   single("conv1d", conv1d);
   pool("avg_pool1d", mean);
   pool("max_pool1d", max);

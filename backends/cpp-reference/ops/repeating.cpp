@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "../arrange.hpp"
 
 namespace zd {
@@ -70,6 +72,20 @@ Tensor pad(C call) {
   });
 }
 
+Tensor sequence_pad(C call) {
+  require(call[0].rank() > 0, "a 0-D tensor has no rows to cut into sequences");
+  const std::vector<long> lengths = call.integers("lengths");
+  Shape shape = call[0].shape;
+  shape[0] = *std::max_element(lengths.begin(), lengths.end());
+  shape.insert(shape.begin(), static_cast<long>(lengths.size()));
+  return tabulate(shape, [&](const Index& at) {
+    if (at[1] >= lengths[at[0]]) return call[1].item();
+    Index source(at.begin() + 1, at.end());
+    for (long earlier = 0; earlier < at[0]; ++earlier) source[0] += lengths[earlier];
+    return call[0][source];
+  });
+}
+
 const Family repeating([] {
   single("broadcast_to", expand);
   single("expand_as", [](C c) { return broadcast_to(c[0], c[1].shape); });
@@ -79,6 +95,7 @@ const Family repeating([] {
   single("tile", tile);
   single("repeat", repeat);
   single("pad", pad);
+  single("sequence_pad", sequence_pad);
 });
 
 }  // namespace

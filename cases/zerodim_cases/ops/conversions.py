@@ -25,6 +25,7 @@ from zerodim_cases.dtypes import (
     widen,
 )
 from zerodim_cases.op import Each, Input, Trait, on
+from zerodim_cases.operands import PLAIN
 from zerodim_cases.ops.manipulation import moving
 from zerodim_cases.query import Query, require
 
@@ -157,6 +158,19 @@ OPS = (
     describing("len", shape=_length),
     describing("ndim", aliases=("dim",)),
     describing("shape", shape=lambda q: [()] * len(q.shape)),
+    # broadcast_shapes(x, y): the broadcast of x.shape and y.shape, as Python integers.
+    describing(
+        "broadcast_shapes",
+        layouts=(
+            *on((), ()),
+            *(each for shape in [(1,), (0,), (2, 3)] for each in (*on((), shape), *on(shape, ()))),
+        ),
+        inputs=(PLAIN,),
+        dtypes=(FLOAT32,),
+        shape=lambda q: [()] * len(shapes.broadcast(q)),
+        traits=Trait.PYTHON | Trait.BY_SHAPE,
+        aliases=("broadcast_shape",),
+    ),
     measuring("numel", aliases=("size",)),
     measuring("rank", dtype=_always(INT32)),
     measuring("is_empty", dtype=_always(BOOL)),

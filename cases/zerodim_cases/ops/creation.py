@@ -4,7 +4,7 @@ from functools import partial
 
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import Accuracy
-from zerodim_cases.dtypes import ALL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, DType, Shape
+from zerodim_cases.dtypes import ALL, BOOL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, DType, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Trait, on
 from zerodim_cases.operands import UNREAD, by_values, integers, number, sizes
 from zerodim_cases.ops.manipulation import moving
@@ -94,6 +94,15 @@ OPS = (
         "full",
         layouts=(*_new(fill_value=3), *on(shape=(), fill_value=Each(-2.5, 0.1), dtype=FLOAT64)),
         aliases=("scalar_tensor",),
+    ),
+    creating(
+        "create_global_var",
+        layouts=(
+            *on(shape=(), value=3, dtype=Each(FLOAT32, FLOAT64, INT32, INT64, FLOAT16, BOOL)),
+            *on(shape=(), value=Each(-2.5, 0.1), dtype=FLOAT64),
+        ),
+        dtypes=(FLOAT32,),
+        shape=lambda q: q.attrs["shape"],
     ),
     like("zeros_like"),
     like("ones_like"),

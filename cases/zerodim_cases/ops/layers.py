@@ -5,7 +5,7 @@ from collections.abc import Callable
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import FLOAT32, INEXACT, INT32, INT64, DType, Shape
+from zerodim_cases.dtypes import FLOAT32, FLOAT64, INEXACT, INT32, INT64, DType, Shape
 from zerodim_cases.op import KEEPDIMS, OMIT, ONE_AXIS, Each, Input, Op, Trait, on
 from zerodim_cases.ops.composite import NORMALIZED
 from zerodim_cases.query import Query, require
@@ -93,7 +93,7 @@ def _interpolated(q: Query) -> Shape:
     return (*q.shape[:2], q.value(1).item(), q.value(2).item())
 
 
-def _accuracy(q: Query) -> Shape:
+def _metric(q: Query) -> Shape:
     require(len(q.shape) == 2 and q.shapes[1], "scores and labels must come in a batch")
     return ()
 
@@ -115,6 +115,16 @@ def _pool(name: str, accuracy: Accuracy) -> Op:
 _IMAGE = (1, 1, 2, 2)
 _SCALE = _extent(2, FLOAT32)._replace(keyword="scale_factor", differentiable=False)
 _MOMENTS = (Input(keyword="mean"), Input((0.2, 4), special=False, keyword="variance"))
+# Each row holds the probabilities of class 0 and class 1. Some of them tie.
+_PROBABILITIES = Input(
+    values=(
+        (0.25, 0.75, 0.625, 0.375, 0.125, 0.875),
+        (0.5, 0.5, 0.5, 0.5, 0.75, 0.25),
+        (0, 1, 1, 0, 0.5, 0.5),
+    )
+)
+_LABELS = Input(values=((1, 0, 0), (1, 0, 1), (0, 1, 1)), dtype=INT64)
+_LABEL = Input(values=(1,), dtype=INT64)
 
 OPS = (
     Op(
@@ -217,8 +227,24 @@ OPS = (
         layouts=(*on((2, 3), (2, 1), k=Each(OMIT, 2)), *on((2, 3), ()), *on(ORDINARY, _extent(0))),
         inputs=(SCORES, POSITION),
         defaults={"k": 1},
-        shape=_accuracy,
+        shape=_metric,
         dtype=lambda q: FLOAT32,
+        differentiable=False,
+    ),
+    # auc(scores, labels): the area under the ROC curve.
+    Op(
+        "auc",
+        "layer",
+        layouts=(
+            *on((3, 2), (3,)),
+            *on((3, 2), (3, 1)),
+            *on((3, 2), _LABEL),
+            *on(Input(values=(0.5,)), _LABEL),
+        ),
+        inputs=(_PROBABILITIES, _LABELS),
+        dtypes=(FLOAT32, FLOAT64),
+        shape=_metric,
+        dtype=lambda q: FLOAT64,
         differentiable=False,
     ),
     Op(

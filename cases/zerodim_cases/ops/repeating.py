@@ -2,14 +2,14 @@
 
 import math
 
-from zerodim_cases import shapes
+from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import FORMULA
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import INEXACT, Shape
+from zerodim_cases.dtypes import FLOAT32, FLOAT64, INEXACT, INT32, INT64, Shape
 from zerodim_cases.op import OMIT, Each, Input, on
 from zerodim_cases.operands import PLAIN, UNREAD, by_values, integers, sizes
 from zerodim_cases.ops.manipulation import as_vector, existing_axis, moving, resized
-from zerodim_cases.query import Query, require
+from zerodim_cases.query import Query, Unspecified, require
 
 PAD_WIDTHS = Convention(
     "pad-widths",
@@ -63,6 +63,14 @@ def _padded(q: Query) -> Shape:
         require(q.side(PAD_WIDTHS) == "every-axis", "a 0-D tensor has no axis to pad")
         q.attrs["missing_axis_accepted"] = True
     return q.shape
+
+
+def _padded_sequences(q: Query) -> Shape:
+    require(q.shape, "a 0-D tensor has no rows to cut into sequences")
+    if q.shapes[1]:
+        raise Unspecified("Paddle also pads with a row of values, and torch only with one value")
+    lengths = q.attrs["lengths"]
+    return (len(lengths), max(lengths), *q.shape[1:])
 
 
 _PAIRS = (*on((), ()), *on((), (3,)), *on((2,), ()), *on(()))
@@ -131,5 +139,19 @@ OPS = (
         ),
         defaults={"value": 0},
         shape=_padded,
+    ),
+    # sequence_pad(x, value): cuts the rows of x into sequences, and pads each to the longest.
+    moving(
+        "sequence_pad",
+        layouts=(
+            *on((3, 2), (), lengths=Each((1, 2), (2, 1), (3,))),
+            *on((3, 1), (), lengths=(1, 2)),
+            *on((), (), lengths=(1,)),
+        ),
+        inputs=(Input(special=False), Input(edges=(0,), special=False, differentiable=False)),
+        dtypes=(FLOAT32, FLOAT64, INT32, INT64),
+        shape=_padded_sequences,
+        dtype=promotion.promoted,
+        aliases=("pad_sequence",),
     ),
 )

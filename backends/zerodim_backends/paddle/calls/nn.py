@@ -55,6 +55,7 @@ CALLS: dict[str, Spelling] = {
         "F.interpolate" if call.named else "F.interpolate({0}, size=[{rest}], {kw})"
     ),
     "accuracy": "paddle.metric.accuracy",
+    "auc": "paddle.static.auc({0}, {1})[0]",
     "while_loop": (
         "paddle.static.nn.while_loop(lambda x, n: n > 0, lambda x, n: [x + x, n - 1], [{0}, {1}])"
     ),

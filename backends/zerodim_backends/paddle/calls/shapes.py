@@ -4,12 +4,22 @@ import paddle
 
 from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized
 from zerodim_backends.observation import Unsupported
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.manipulation import ZERO_DIM_AS_VECTOR
 from zerodim_cases.ops.reshaping import STRIDED_START
 
 DEFINITIONS = {
+    # This is the operator that cuts a tensor into sequences. It has no public function.
+    "as_sequences": """
+def as_sequences(x, lengths):
+    y = x.block.create_var(dtype=x.dtype)
+    offsets = [sum(lengths[:k]) for k in range(len(lengths) + 1)]
+    attrs = {"target_lod": offsets}
+    x.block.append_op(type="lod_reset", inputs={"X": x}, outputs={"Out": y}, attrs=attrs)
+    return y
+""",
     "assigned": """
 def assigned(x, key, value):
     if not paddle.in_dynamic_mode():
@@ -17,7 +27,7 @@ def assigned(x, key, value):
     x = x.clone()
     x[key] = value
     return x
-"""
+""",
 }
 
 
@@ -49,6 +59,13 @@ def _meshgrid(call: Call) -> str:
     return "paddle.meshgrid({args})"
 
 
+def _sequence_pad(call: Call) -> str | None:
+    """Only the static graphs of Paddle 2 have it."""
+    if paddle.in_dynamic_mode() or not BEFORE_3:
+        return None
+    return "paddle.static.nn.sequence_pad(as_sequences({0}, {lengths}), {1}, max({lengths}))[0]"
+
+
 CALLS: dict[str, Spelling] = PROTOCOLS | {
     "reshape": sized("paddle.reshape({0}, {shape})"),
     "flatten": _flatten,
@@ -69,6 +86,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "tile": sized("paddle.tile({0}, {repetitions})", "repetitions"),
     "repeat": _repeat,
     "pad": "F.pad({0}, {widths}, value={value})",
+    "sequence_pad": _sequence_pad,
     "split": "paddle.split({0}, {sections}, {kw})",
     "setitem": keyed("assigned({0}, KEY, {1})"),
     "take": "paddle.take({args})",
@@ -85,7 +103,9 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "asarray": "paddle.to_tensor",
     **{n: sized(f"paddle.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty", "full")},
     "create_parameter": "paddle.create_parameter(list({shape}), {dtype})",
+    "create_global_var": "paddle.static.create_global_var({shape}, {value}, {dtype}, True)",
     "astype": "paddle.cast",
+    "broadcast_shapes": "paddle.broadcast_shape({0}.shape, {1}.shape)",
     "shape_tensor": "paddle.shape",
 }
 
@@ -120,6 +140,7 @@ REFUSALS = (
     r"The type of 'value' must be int or float, but received",
     r"The filled value is out of range for target type",
     r"float\(\) argument must be a string or a real number, not 'complex'",
+    r"float\(\) argument must be a string or a real number, not 'Variable'",
     r"but the attr\(dtype\) of \w+space is \S+ which may cause data type overflows",
     r"must be list of int, but got paddle.base.libpaddle.pir.Value",
     r"fill value should not be NaN",

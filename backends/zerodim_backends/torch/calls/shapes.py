@@ -60,6 +60,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "tile": sized("torch.tile({0}, {repetitions})", "repetitions"),
     "repeat": "torch.repeat_interleave({0}, repeats={repeats}, dim={axis})",
     "pad": "F.pad({0}, {widths}, value={value})",
+    "sequence_pad": "torch.nn.utils.rnn.pad_sequence({0}.split({lengths}), True, {1})",
     "block_diag": "torch.block_diag({args})",
     "split": "torch.chunk({0}, {sections}, {kw})",
     "unstack": "torch.unbind",
@@ -74,6 +75,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "linspace": "torch.linspace({args}, {num}, {kw})",
     "logspace": "torch.logspace({args}, {num}, {kw})",
     "astype": "{0}.to({dtype})",
+    "broadcast_shapes": "torch.broadcast_shapes({0}.shape, {1}.shape)",
 }
 
 STANCES = (
