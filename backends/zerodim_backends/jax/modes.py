@@ -20,7 +20,6 @@ _TRACED_REFUSALS = (
     r"Slice entries must be static integers",
     r"the value of parameter \w+ was not hashable: .*Tracer",
     r"from_dlpack must have __dlpack__",  # a tracer has no buffer to export
-    r"XLA operations do not allow negative axes",  # in the control of a traced axis
 )
 _TRACED_DIALECT = Jax.dialect.but(
     RESULT_CONTAINER(

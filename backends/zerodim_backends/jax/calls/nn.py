@@ -53,7 +53,4 @@ STANCES = (
     ),
 )
 
-REFUSALS = (
-    r"x.dtype=\w+ is not supported, see docstring for supported types",
-    r"Reverse-mode differentiation does not work for lax.while_loop",
-)
+REFUSALS = (r"Reverse-mode differentiation does not work for lax.while_loop",)

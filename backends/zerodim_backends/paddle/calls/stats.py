@@ -106,6 +106,5 @@ REFUSALS = (
     # In a static graph, an attribute that cannot be a tensor.
     r"must be long, but got [\w.]+\.Value",
     r"The type of 'axis\S*' in \w+ must be .* but received <class '[\w.]+\.Value'>",
-    r"list indices must be integers or slices, not [\w.]+\.Value",
     r"full\(\): argument \(position 2\) must be double, but got str",  # the order meets "fro"
 )

@@ -23,6 +23,5 @@ STANCES = (
 
 REFUSALS = (
     r"is not implemented for tensors with non-complex dtypes",
-    r"does not support automatic differentiation for outputs with complex dtype",
     r"torch.sign is not intended to support complex numbers",
 )
