@@ -1,6 +1,7 @@
-"""Spellings of subscripts and of lists of sizes, which are alike in every framework."""
+"""Spellings of subscripts and lists of sizes, and of arguments that are renamed or ruled out."""
 
 import re
+from collections.abc import Callable
 
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
@@ -32,15 +33,26 @@ def sized(template: str, name: str = "shape") -> Spelling:
     return spelling
 
 
+def renaming(function: str, ours: str, theirs: str) -> Spelling:
+    """Unlike a template that names the attribute, this leaves it out where the case does."""
+    renamed = f"{function}({{args}}, {theirs}={{{ours}}}, {{kw}})"
+    return lambda call: renamed if ours in call.named else function
+
+
+def unless(test: Callable[[Call], bool], reason: str, spelling: Spelling) -> Spelling:
+    """`spelling`, except for the calls that meet `test`, which are unsupported for `reason`."""
+
+    def checked(call: Call) -> str | None:
+        if test(call):
+            raise Unsupported(reason)
+        return spelling(call) if callable(spelling) else spelling
+
+    return checked
+
+
 def needing_axis(template: str) -> Spelling:
     """For a function whose axis cannot be None."""
-
-    def spelling(call: Call) -> str:
-        if call.attr("axis") is None:
-            raise Unsupported("an axis is required")
-        return template
-
-    return spelling
+    return unless(lambda call: call.attr("axis") is None, "an axis is required", template)
 
 
 # What Python itself spells.

@@ -1,7 +1,6 @@
 """Spellings that hold for NumPy and for the libraries that copy its functions."""
 
-from zerodim_backends.arguments import PROTOCOLS, sized
-from zerodim_backends.renaming import renaming
+from zerodim_backends.arguments import PROTOCOLS, renaming, sized
 from zerodim_backends.spelling import Call, Spelling
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from zerodim_backends.observation import Unsupported
+from zerodim_backends.arguments import unless
 from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import promotion
@@ -24,12 +24,9 @@ _LIMITS: dict[str, Callable[[tuple[Operand, ...]], bool]] = {
 
 
 def _without(limit: str, spelling: Spelling) -> Spelling:
-    def limited(call: Call) -> str | None:
-        if _LIMITS[limit](call.signature.operands):
-            raise Unsupported(f"takes no {limit}")
-        return spelling(call) if callable(spelling) else spelling
-
-    return limited
+    return unless(
+        lambda call: _LIMITS[limit](call.signature.operands), f"takes no {limit}", spelling
+    )
 
 
 def _or_operator(function: str) -> Spelling:

@@ -1,40 +1,22 @@
 """Paddle's losses, layers, control flow, random ops and distributions."""
 
+from zerodim_backends.arguments import renaming, unless
 from zerodim_backends.distributions import method_calls
-from zerodim_backends.observation import Unsupported
 from zerodim_backends.paddle.calls.release import BEFORE_3
-from zerodim_backends.spelling import Call, Spelling
+from zerodim_backends.spelling import Spelling
 from zerodim_cases.ops.losses import TARGET_SHAPE, UNBATCHED_LOSS
 from zerodim_cases.ops.sampling import PARAMETER_SIZES, SEEDED_DRAW
 
 _D = "paddle.distribution"
 
 
-def _renaming(function: str, **names: str) -> Spelling:
-    """For a function that has its own names for some attributes."""
-
-    def spelling(call: Call) -> str:
-        passed = [f"{own}={{{name}}}, " for name, own in names.items() if name in call.named]
-        return f"{function}({{args}}, {''.join(passed)}{{kw}})"
-
-    return spelling
-
-
 def _without_halves(spelling: Spelling) -> Spelling:
     """For a function documented for float32 and float64 that has no error to say so."""
-
-    def checked(call: Call) -> str | None:
-        if any(x.dtype.bits == 16 for x in call.signature.operands):
-            raise Unsupported("only float32 and float64")
-        return spelling(call) if callable(spelling) else spelling
-
-    return checked
-
-
-def _bernoulli(call: Call) -> str:
-    if call.signature.wrt:
-        raise Unsupported("the draw stops the gradient")
-    return "paddle.bernoulli"
+    return unless(
+        lambda call: any(x.dtype.bits == 16 for x in call.signature.operands),
+        "only float32 and float64",
+        spelling,
+    )
 
 
 _METHODS = method_calls(_D)
@@ -47,8 +29,8 @@ CALLS: dict[str, Spelling] = {
     "sigmoid_focal_loss": _without_halves(
         "F.sigmoid_focal_loss({args}, {normalizer}, {alpha}, {gamma}, {reduction})"
     ),
-    "normalize": _renaming("F.normalize", eps="epsilon"),
-    "pairwise_distance": _renaming("F.pairwise_distance", eps="epsilon"),
+    "normalize": renaming("F.normalize", "eps", "epsilon"),
+    "pairwise_distance": renaming("F.pairwise_distance", "eps", "epsilon"),
     "layer_norm": "F.layer_norm({0}, epsilon={eps}, {kw})",
     "rms_norm": None if BEFORE_3 else "F.rms_norm({0}, eps={eps}, {kw})[0]",
     "interpolate": lambda call: (
@@ -60,13 +42,15 @@ CALLS: dict[str, Spelling] = {
         "paddle.static.nn.while_loop(lambda x, n: n > 0, lambda x, n: [x + x, n - 1], [{0}, {1}])"
     ),
     "if_else": "paddle.static.nn.cond({0}, lambda: {1} * {2}, lambda: {1} - {2})",
-    "bernoulli": _bernoulli,
+    "bernoulli": unless(
+        lambda call: bool(call.signature.wrt), "the draw stops the gradient", "paddle.bernoulli"
+    ),
     "rand": "paddle.rand({shape}, {kw})",
     "randn": "paddle.randn({shape}, {kw})",
     "randint": "paddle.randint({low}, {high}, {kw})",
     "uniform": "paddle.uniform({shape}, min={low}, max={high}, {kw})",
     "exponential": "paddle.empty({shape}, {kw}).exponential_()",
-    "gumbel_softmax": _renaming("F.gumbel_softmax", tau="temperature"),
+    "gumbel_softmax": renaming("F.gumbel_softmax", "tau", "temperature"),
     "normal": _without_halves("paddle.normal"),
     **_METHODS,
     **{name: _without_halves(each) for name, each in _METHODS.items() if "bernoulli" in name},

@@ -2,8 +2,7 @@
 
 import paddle
 
-from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized
-from zerodim_backends.observation import Unsupported
+from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized, unless
 from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
@@ -36,24 +35,6 @@ def _eager(template: str) -> Spelling:
     return lambda call: template if paddle.in_dynamic_mode() else None
 
 
-def _flatten(call: Call) -> str:
-    if call.signature.boxed:
-        raise Unsupported("an axis cannot be a tensor")
-    return "paddle.flatten"
-
-
-def _stack(call: Call) -> str:
-    if len({x.dtype for x in call.signature.operands}) > 1:
-        raise Unsupported("the tensors must have one dtype")
-    return "paddle.stack"
-
-
-def _repeat(call: Call) -> str:
-    if call.attr("repeats") == 0:
-        raise Unsupported("the count must be positive")
-    return "paddle.repeat_interleave"
-
-
 def _meshgrid(call: Call) -> str:
     call.take("indexing")  # "ij" is Paddle's only order
     return "paddle.meshgrid({args})"
@@ -68,8 +49,14 @@ def _sequence_pad(call: Call) -> str | None:
 
 CALLS: dict[str, Spelling] = PROTOCOLS | {
     "reshape": sized("paddle.reshape({0}, {shape})"),
-    "flatten": _flatten,
-    "stack": _stack,
+    "flatten": unless(
+        lambda call: bool(call.signature.boxed), "an axis cannot be a tensor", "paddle.flatten"
+    ),
+    "stack": unless(
+        lambda call: len({x.dtype for x in call.signature.operands}) > 1,
+        "the tensors must have one dtype",
+        "paddle.stack",
+    ),
     "contiguous": "{0}.contiguous()",
     "as_strided": _eager("paddle.as_strided({0}, {shape}, {strides})"),
     "unfold": _eager("paddle.unfold({0}, {axis}, {size}, {step})"),
@@ -84,7 +71,11 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "broadcast_arrays": "paddle.broadcast_tensors([{args}])",
     "meshgrid": _meshgrid,
     "tile": sized("paddle.tile({0}, {repetitions})", "repetitions"),
-    "repeat": _repeat,
+    "repeat": unless(
+        lambda call: call.attr("repeats") == 0,
+        "the count must be positive",
+        "paddle.repeat_interleave",
+    ),
     "pad": "F.pad({0}, {widths}, value={value})",
     "sequence_pad": _sequence_pad,
     "split": "paddle.split({0}, {sections}, {kw})",

@@ -1,10 +1,8 @@
 """Statistics, scans, sorting, sets, linear algebra and FFT in Paddle."""
 
-from collections.abc import Callable
-
+from zerodim_backends.arguments import needing_axis, renaming, unless
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.paddle.calls.release import BEFORE_3
-from zerodim_backends.renaming import renaming
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import promotion
 from zerodim_cases.ops import matrices, sets, statistics
@@ -22,26 +20,9 @@ def _flagging(function: str, flag: str) -> Spelling:
     return spelling
 
 
-def _lacking(function: str, what: str, test: Callable[[object], bool]) -> Callable[[Call], str]:
-    """For a function that lacks one form of `axis`."""
-
-    def spelling(call: Call) -> str:
-        if test(call.attr("axis")):
-            raise Unsupported(f"the axis cannot be {what}")
-        return function
-
-    return spelling
-
-
-def _fixed_axis(spelling: Callable[[Call], str | None]) -> Spelling:
+def _fixed_axis(spelling: Spelling) -> Spelling:
     """For a function that checks its axis in Python, where it must be an int."""
-
-    def checked(call: Call) -> str | None:
-        if call.signature.boxed == "axis":
-            raise Unsupported("axis cannot be a tensor")
-        return spelling(call)
-
-    return checked
+    return unless(lambda call: call.signature.boxed == "axis", "axis cannot be a tensor", spelling)
 
 
 def _vector_norm(call: Call) -> str:
@@ -56,11 +37,17 @@ def _vector_norm(call: Call) -> str:
 
 CALLS: dict[str, Spelling] = {
     "median": _fixed_axis(
-        _lacking("paddle.median", "a list", lambda axis: isinstance(axis, tuple))
+        unless(
+            lambda call: isinstance(call.attr("axis"), tuple),
+            "the axis cannot be a list",
+            "paddle.median",
+        )
     ),
-    "nanmedian": _lacking("paddle.nanmedian", "an empty list", lambda axis: axis == ()),
-    "sort": _lacking("paddle.sort", "None", lambda axis: axis is None),
-    "argsort": _lacking("paddle.argsort", "None", lambda axis: axis is None),
+    "nanmedian": unless(
+        lambda call: call.attr("axis") == (), "the axis cannot be an empty list", "paddle.nanmedian"
+    ),
+    "sort": needing_axis("paddle.sort"),
+    "argsort": needing_axis("paddle.argsort"),
     "var": _flagging("paddle.var", "unbiased"),
     "std": _flagging("paddle.std", "unbiased"),
     "cov": _flagging("paddle.linalg.cov", "ddof"),

@@ -1,16 +1,9 @@
 """Paddle's ops of one operand."""
 
-from zerodim_backends.observation import Unsupported
+from zerodim_backends.arguments import unless
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases.dtypes import FLOAT32, FLOAT64
 from zerodim_cases.ops.rounding import EXPONENT_DTYPE
-
-
-def _nan_to_num(call: Call) -> str:
-    # It refuses other dtypes by an assertion that has no message to recognise.
-    if call.signature.operands[0].dtype not in (FLOAT32, FLOAT64):
-        raise Unsupported("it is documented for float32 and float64 only")
-    return "paddle.nan_to_num"
 
 
 def _gelu(call: Call) -> str:
@@ -18,7 +11,12 @@ def _gelu(call: Call) -> str:
 
 
 CALLS: dict[str, Spelling] = {
-    "nan_to_num": _nan_to_num,
+    # It refuses other dtypes by an assertion that has no message to recognise.
+    "nan_to_num": unless(
+        lambda call: call.signature.operands[0].dtype not in (FLOAT32, FLOAT64),
+        "it is documented for float32 and float64 only",
+        "paddle.nan_to_num",
+    ),
     "round_decimals": "paddle.round",
     # It overwrites its operand, so it gets a copy.
     "increment": "paddle.increment({0}.clone(), {value})",

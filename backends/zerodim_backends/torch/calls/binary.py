@@ -1,23 +1,15 @@
 """torch's functions of several operands, and its special functions."""
 
-from zerodim_backends.observation import Unsupported
+from zerodim_backends.arguments import unless
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.bivariate import ZERO_REMAINDER
 
 
-def _clamp(call: Call) -> str:
+def _mixes_bounds(call: Call) -> bool:
     """Beside a number, a tensor bound must itself pass for a number."""
     bounds = call.signature.operands[1:]
-    if any(x.is_number for x in bounds) and any(x.shape or x.grad for x in bounds):
-        raise Unsupported("the bounds must be two numbers or two tensors")
-    return "torch.clamp"
-
-
-def _masked_fill(call: Call) -> str:
-    if call.signature.operands[2].shape:
-        raise Unsupported("the value must be a number or 0-D")
-    return "torch.masked_fill"
+    return any(x.is_number for x in bounds) and any(x.shape or x.grad for x in bounds)
 
 
 CALLS: dict[str, Spelling] = {
@@ -30,8 +22,12 @@ CALLS: dict[str, Spelling] = {
     "equal": "torch.eq",
     "array_equal": "torch.equal",
     "trunc_divide": "torch.div({args}, rounding_mode='trunc', {kw})",
-    "clip": _clamp,
-    "masked_fill": _masked_fill,
+    "clip": unless(_mixes_bounds, "the bounds must be two numbers or two tensors", "torch.clamp"),
+    "masked_fill": unless(
+        lambda call: call.signature.operands[2].shape != (),
+        "the value must be a number or 0-D",
+        "torch.masked_fill",
+    ),
     "polygamma": "torch.polygamma({n}, {0}, {kw})",
     "multigammaln": "torch.mvlgamma({0}, {p}, {kw})",
     "gammainc": "torch.igamma",

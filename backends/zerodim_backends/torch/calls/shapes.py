@@ -1,7 +1,6 @@
 """torch's shape ops, indexing, creation and conversions."""
 
-from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized
-from zerodim_backends.observation import Unsupported
+from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized, unless
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.indexing import SELECTED_AXIS
@@ -17,18 +16,6 @@ def assigned(x, key, value):
 }
 
 
-def _squeeze(call: Call) -> str:
-    if "axis" in call.named and call.attr("axis") is None:
-        raise Unsupported("the axis cannot be None")
-    return "torch.squeeze"
-
-
-def _unsqueeze(call: Call) -> str:
-    if isinstance(call.attr("axis"), tuple):
-        raise Unsupported("the axis must be one integer")
-    return "torch.unsqueeze"
-
-
 def _roll(call: Call) -> str:
     return "torch.roll({0}, {shift}" + (", {axis})" if "axis" in call.named else ")")
 
@@ -42,8 +29,16 @@ _ALONG_AXIS = {
 CALLS: dict[str, Spelling] = PROTOCOLS | {
     "reshape": sized("torch.reshape({0}, {shape})"),
     "flatten": "torch.flatten({0}, {start_axis}, {stop_axis})",
-    "squeeze": _squeeze,
-    "expand_dims": _unsqueeze,
+    "squeeze": unless(
+        lambda call: "axis" in call.named and call.attr("axis") is None,
+        "the axis cannot be None",
+        "torch.squeeze",
+    ),
+    "expand_dims": unless(
+        lambda call: isinstance(call.attr("axis"), tuple),
+        "the axis must be one integer",
+        "torch.unsqueeze",
+    ),
     "contiguous": "{0}.contiguous()",
     "as_strided": "torch.as_strided({0}, {shape}, {strides})",
     "unfold": "{0}.unfold({axis}, {size}, {step})",

@@ -1,19 +1,10 @@
 """Statistics, scans, sorting, sets, linear algebra and FFT in torch."""
 
+from zerodim_backends.arguments import needing_axis, renaming
 from zerodim_backends.observation import Unsupported
-from zerodim_backends.renaming import renaming
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops import products, sorting, statistics
-
-
-def _needs_axis(template: str) -> Spelling:
-    def spelling(call: Call) -> str:
-        if call.attr("axis") is None:
-            raise Unsupported("an axis is required")
-        return template
-
-    return spelling
 
 
 def _one_axis(whole: str | None, along: str) -> Spelling:
@@ -48,19 +39,13 @@ def _quantile(name: str) -> Spelling:
     return spelling
 
 
-def _logsumexp(call: Call) -> str:
-    if call.attr("axis") is None:
-        raise Unsupported("an axis is required")
-    return "torch.logsumexp"
-
-
 CALLS: dict[str, Spelling] = {
     "max": _extremum("max"),
     "min": _extremum("min"),
     "prod": _one_axis("torch.prod", "torch.prod"),
     "sum": lambda call: "torch.sum({0}, dim={axis}, {kw})" if call.named else "torch.sum",
     "mean": lambda call: "torch.mean({0}, dim={axis}, {kw})" if call.named else "torch.mean",
-    "logsumexp": _logsumexp,
+    "logsumexp": needing_axis("torch.logsumexp"),
     "vector_norm": "torch.linalg.vector_norm({0}, ord={p}, {kw})",
     "median": _median("median"),
     "nanmedian": _median("nanmedian"),
@@ -68,15 +53,15 @@ CALLS: dict[str, Spelling] = {
     "nanquantile": _quantile("nanquantile"),
     "count_nonzero": "torch.count_nonzero({0}, dim={axis})",
     "histogram": "torch.histc",
-    "cumulative_sum": _needs_axis("torch.cumsum"),
-    "cumulative_prod": _needs_axis("torch.cumprod"),
-    **{name: _needs_axis(f"torch.{name}") for name in ("logcumsumexp", "cummax", "cummin")},
-    "sort": _needs_axis("torch.sort({0}, {kw}).values"),
+    "cumulative_sum": needing_axis("torch.cumsum"),
+    "cumulative_prod": needing_axis("torch.cumprod"),
+    **{name: needing_axis(f"torch.{name}") for name in ("logcumsumexp", "cummax", "cummin")},
+    "sort": needing_axis("torch.sort({0}, {kw}).values"),
     **{
-        f"{name}_with_indices": _needs_axis(f"torch.{name}")
+        f"{name}_with_indices": needing_axis(f"torch.{name}")
         for name in ("sort", "max", "min", "median", "nanmedian")
     },
-    "argsort": _needs_axis("torch.argsort"),
+    "argsort": needing_axis("torch.argsort"),
     "nonzero": "torch.nonzero({0}, as_tuple=True)",
     "unique_counts": "torch.unique({0}, return_counts=True)",
     "unique_inverse": "torch.unique({0}, return_inverse=True)",
