@@ -1,6 +1,8 @@
 // What the ops that rearrange elements share.
 #pragma once
 
+#include <numeric>
+
 #include "registry.hpp"
 
 namespace zd {
@@ -15,6 +17,12 @@ inline long whole_number(const Tensor& x) {
 inline Shape sizes(C call, const std::string& name) {
   const Tensor* entry = call.keyword(name);
   return entry ? Shape{whole_number(*entry)} : call.integers(name);
+}
+
+inline std::vector<long> all_axes(const Tensor& x) {
+  std::vector<long> axes(x.rank());
+  std::iota(axes.begin(), axes.end(), 0L);
+  return axes;
 }
 
 // `axis` counted from the front, for an op that needs the axis to exist.
@@ -47,6 +55,15 @@ inline Tensor pick(const Tensor& x, long axis, const Tensor& positions) {
     at.insert(at.erase(first, last), position);
     return x[at];
   });
+}
+
+// The slices of `x` along `axis`, each without that axis.
+inline Tensors unstack(const Tensor& x, long axis) {
+  axis = real_axis(axis, x.rank());
+  Tensors parts;
+  for (long position = 0; position < x.shape[axis]; ++position)
+    parts.push_back(select(x, axis, position));
+  return parts;
 }
 
 // The integers of Python's `range`.

@@ -1,7 +1,8 @@
 #include "registry.hpp"
 
-#include <numeric>
 #include <stdexcept>
+
+#include "arrange.hpp"
 
 namespace zd {
 
@@ -30,9 +31,7 @@ std::vector<long> Call::integers(const std::string& name) const {
 std::vector<long> Call::axes(const Tensor& x) const {
   if (has("axis") && (!attr("axis").numbers.empty() || flag("empty_axes_reduce_nothing")))
     return integers("axis");
-  std::vector<long> all(x.rank());
-  std::iota(all.begin(), all.end(), 0L);
-  return all;
+  return all_axes(x);
 }
 
 std::map<std::string, Kernel>& kernels() {

@@ -1,6 +1,6 @@
-#include "../registry.hpp"
+#include "networks.hpp"
 
-namespace zd {
+namespace zd::networks {
 namespace {
 
 Num gelu(X x, C call) {
@@ -20,26 +20,8 @@ Tensor prelu(C call) {
   });
 }
 
-Lane log_softmax(Xs lane, C) {
-  const Num top = constant(max(lane));
-  Lane shifted;
-  for (X x : lane) shifted.push_back(x - top);
-  const Num total = logsumexp(shifted);
-  for (Num& x : shifted) x = x - total;
-  return shifted;
-}
-
-Lane softmax(Xs lane, C call) {
-  Lane result = log_softmax(lane, call);
-  for (Num& x : result) x = exp(x);
-  return result;
-}
-
-Lane softmin(Xs lane, C call) {
-  Lane negated;
-  for (X x : lane) negated.push_back(-x);
-  return softmax(negated, call);
-}
+Lane softmax(Xs lane, C) { return each(log_softmax(lane), [](X x) { return exp(x); }); }
+Lane softmin(Xs lane, C call) { return softmax(each(lane, [](X x) { return -x; }), call); }
 
 Num clamp(X x, X low, X high) { return minimum(maximum(x, low), high); }
 Num leaky(X x, X slope) { return x > 0 ? x : x * slope; }
@@ -53,9 +35,6 @@ Num celu(X x, C call) {
 Num selu(X x) {
   return 1.0507009873554804934193349852946L * elu(x, 1.6732632423543772848170429916717L);
 }
-
-// log(1 + exp(x)), with only the exponential that cannot overflow.
-Num soft_relu(X x) { return x.re() > 0 ? x + log1p(exp(-x)) : log1p(exp(x)); }
 
 Num softplus(X x, C call) {
   const Num beta = call.number("beta");
@@ -96,7 +75,7 @@ const Family activations([] {
   unary("gelu", gelu);
   single("prelu", prelu);
   lanewise("softmax", softmax);
-  lanewise("log_softmax", log_softmax);
+  lanewise("log_softmax", [](Xs lane, C) { return log_softmax(lane); });
   lanewise("softmin", softmin);
   unary("elu", [](X x, C call) { return elu(x, call.number("alpha")); });
   unary("celu", celu);
@@ -127,4 +106,4 @@ const Family activations([] {
 });
 
 }  // namespace
-}  // namespace zd
+}  // namespace zd::networks

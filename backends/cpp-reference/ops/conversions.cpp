@@ -26,12 +26,6 @@ Tensor to_index(C call) {
 
 long length(const Tensor& x) { return x.shape[real_axis(0, x.rank())]; }
 
-Tensors iterate(const Tensor& x) {
-  Tensors parts;
-  for (long position = 0; position < length(x); ++position) parts.push_back(select(x, 0, position));
-  return parts;
-}
-
 Tensor shape_of(C call) {
   return {{call[0].rank()}, Lane(call[0].shape.begin(), call[0].shape.end())};
 }
@@ -53,11 +47,11 @@ const Family conversions([] {
   single("bool", [](C c) { return Num(bool(c[0].item())); });
   single("int", to_int);
   single("index", to_index);
-  multiple("iter", [](C c) { return iterate(c[0]); });
+  multiple("iter", [](C c) { return unstack(c[0], 0); });
   single("len", [](C c) { return Num(length(c[0])); });
   single("numel", [](C c) { return Num(c[0].size()); });
   for (const char* name : {"ndim", "rank"}) single(name, [](C c) { return Num(c[0].rank()); });
-  multiple("shape", [](C c) { return iterate(shape_of(c)); });
+  multiple("shape", [](C c) { return unstack(shape_of(c), 0); });
   multiple("broadcast_shapes", common_shape);
   single("shape_tensor", shape_of);
   single("is_empty", [](C c) { return Num(c[0].size() == 0); });

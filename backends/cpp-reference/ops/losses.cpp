@@ -6,7 +6,6 @@ namespace {
 using Rows = const std::vector<Lane>&;
 
 Num hinge(X x) { return maximum(x, 0); }
-Num softplus(X x) { return x.re() > 0 ? x + log1p(exp(-x)) : log1p(exp(x)); }
 
 // A keyword operand among the elements `xs`, or 1 if it was not passed.
 Num factor(Xs xs, C call, const std::string& name) {
@@ -59,8 +58,8 @@ Num binary_cross_entropy(Xs xs, C call) {
 }
 
 Num logistic(Xs xs, C call) {
-  const Num hit = factor(xs, call, "pos_weight") * xs[1] * softplus(-xs[0]);
-  return factor(xs, call, "weight") * (hit + (1 - xs[1]) * softplus(xs[0]));
+  const Num hit = factor(xs, call, "pos_weight") * xs[1] * soft_relu(-xs[0]);
+  return factor(xs, call, "weight") * (hit + (1 - xs[1]) * soft_relu(xs[0]));
 }
 
 Num focal(Xs xs, C call) {
@@ -96,16 +95,9 @@ Num negative_log_likelihood(Rows rows, C call) {
   return weight ? -weight * rows[0].at(rows[1][0].whole) : Num(0.0);
 }
 
-Lane log_probabilities(Xs logits) {
-  const Num top = constant(max(logits));
-  const Lane shifted = each(logits, [&](X x) { return x - top; });
-  const Num total = logsumexp(shifted);
-  return each(shifted, [&](X x) { return x - total; });
-}
-
 Num cross_entropy(Rows rows, C call) {
   std::vector<Lane> logs = rows;
-  logs[0] = log_probabilities(rows[0]);
+  logs[0] = log_softmax(rows[0]);
   const Num plain = negative_log_likelihood(logs, call), share = call.number("label_smoothing");
   return share ? (1 - share) * plain - share * mean(logs[0]) : plain;
 }
@@ -159,7 +151,7 @@ const Family losses([] {
   loss("binary_cross_entropy", binary_cross_entropy, matched);
   loss("binary_cross_entropy_with_logits", logistic, matched);
   loss("sigmoid_focal_loss", focal, matched);
-  loss("soft_margin_loss", [](Xs xs, C) { return softplus(-xs[1] * xs[0]); });
+  loss("soft_margin_loss", [](Xs xs, C) { return soft_relu(-xs[1] * xs[0]); });
   loss("kl_div", kl_div);
   loss("poisson_nll_loss", poisson);
   loss("gaussian_nll_loss", gaussian, [](C call) {

@@ -1,4 +1,4 @@
-#include "../registry.hpp"
+#include "../arrange.hpp"
 
 namespace zd {
 namespace {
@@ -11,16 +11,6 @@ Tensor squeeze(C call) {
   return reduce(x, axes, false, [](Xs lane) { return lane[0]; });
 }
 
-Tensors unstack(C call) {
-  const Tensor& x = call[0];
-  require(x.rank() > 0, "a 0-D tensor has no axis to unstack");
-  const long axis = normalize_axis(call.integer("axis"), x.rank());
-  Tensors parts;
-  for (long position = 0; position < x.shape[axis]; ++position)
-    parts.push_back(select(x, axis, position));
-  return parts;
-}
-
 Tensor data(C call) {
   require(call[0].shape == call.integers("shape"), "fed another shape than was declared");
   return call[0];
@@ -28,8 +18,8 @@ Tensor data(C call) {
 
 const Family manipulation([] {
   single("squeeze", squeeze);
-  multiple("unbind", unstack);
-  multiple("unstack", unstack);
+  for (const char* name : {"unbind", "unstack"})
+    multiple(name, [](C c) { return unstack(c[0], c.integer("axis")); });
   single("data", data);
 });
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "../arrange.hpp"
 
@@ -17,12 +16,6 @@ Tensor permute(const Tensor& x, Axes axes) {
     for (size_t k = 0; k < at.size(); ++k) source[axes[k]] = at[k];
     return x[source];
   });
-}
-
-Axes all_axes(const Tensor& x) {
-  Axes axes(x.rank());
-  std::iota(axes.begin(), axes.end(), 0L);
-  return axes;
 }
 
 Axes existing_axes(C call, const std::string& name) {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "../registry.hpp"
+#include "../arrange.hpp"
 
 namespace zd {
 namespace {
@@ -23,7 +23,6 @@ Tensor contract(const Tensor& a, const Tensor& b, long count) {
   return {shape, data};
 }
 
-Tensor flat(const Tensor& x) { return {{x.size()}, x.data}; }
 Tensor conjugated(const Tensor& x) { return map({x}, [](Xs xs) { return conj(xs[0]); }); }
 bool has_scalar(C call) { return call[0].rank() == 0 || call[1].rank() == 0; }
 

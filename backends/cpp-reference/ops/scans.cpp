@@ -1,13 +1,13 @@
-#include "../registry.hpp"
+#include "../arrange.hpp"
 
 namespace zd {
 namespace {
 
 // Applies `f` to each prefix along `axis`, or of the flattened operand without one.
 Tensor scanned(C call, const std::function<Num(Xs)>& f) {
-  const Tensor flat({call[0].size()}, call[0].data);
   const bool along = call.has("axis");
-  return map_lanes(along ? call[0] : flat, along ? call.integer("axis") : 0, [&](Xs lane) {
+  const Tensor x = along ? call[0] : flat(call[0]);
+  return map_lanes(x, along ? call.integer("axis") : 0, [&](Xs lane) {
     Lane result;
     for (auto last = lane.begin(); last != lane.end(); ++last)
       result.push_back(f(Lane(lane.begin(), last + 1)));

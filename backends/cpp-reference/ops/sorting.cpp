@@ -1,5 +1,5 @@
+#include "../arrange.hpp"
 #include "../order.hpp"
-#include "../registry.hpp"
 
 namespace zd {
 namespace {
@@ -12,7 +12,7 @@ Num first(Xs lane, X x) {
 // The first `count` elements of each sorted lane (all without a count), and their positions.
 Tensors sorted(C call, bool descending, const char* count = "") {
   const bool along = call.has("axis");
-  const Tensor x = along ? call[0] : Tensor({call[0].size()}, call[0].data);
+  const Tensor x = along ? call[0] : flat(call[0]);
   auto part = [&](bool positions) {
     return map_lanes(x, along ? call.integer("axis") : 0, [&](Xs lane) {
       Lane result;
