@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any
+
+import numpy as np
 
 from zerodim_cases.dtypes import Array
 
@@ -36,3 +39,18 @@ ROUNDED = Accuracy(rounded=True, zeros=Zeros.SIGNED)
 LIBM = Accuracy(zeros=Zeros.SIGNED)  # a function whose special values C99 fixes
 FORMULA = Accuracy()
 TEXTBOOK = Accuracy(textbook=True)
+
+
+def largest(attrs: dict[str, Any], *columns: Array) -> Array:
+    """For each row, the largest magnitude among its operands, and at least 1."""
+    elements = np.hstack([column.reshape(len(column), -1) for column in columns])
+    return np.asarray(np.abs(elements).max(axis=1, initial=1))
+
+
+def _inverse_size(attrs: dict[str, Any], *columns: Array) -> Array:
+    sizes = [np.abs(column).reshape(len(column), -1).max(axis=1) for column in columns]
+    return np.asarray(1 / np.min(sizes, axis=0, initial=1))
+
+
+# For x / |x|, whose derivative is a difference of two terms of size 1 / |x|. At rank 0 it is 0.
+NORMALIZED = Accuracy(cancels=1, gradient_cancels=_inverse_size, textbook=True)

@@ -7,6 +7,8 @@ from zerodim_cases.op import Input
 from zerodim_cases.query import Query, require
 
 MASK = Input(values=(True, False), dtype=BOOL)
+ORDINARY = Input(special=False)  # for a call that is not about special values
+POSITION = Input(values=(1, 0, 2), dtype=INT64)
 PLAIN = Input(values=(2, 3))  # for a call that is about shapes, whatever the values
 UNREAD = Input(special=False, differentiable=False)  # only its shape and dtype matter
 

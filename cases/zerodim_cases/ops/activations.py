@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from zerodim_cases import promotion, shapes, templates
-from zerodim_cases.accuracy import EXACT, Accuracy, Zeros
+from zerodim_cases.accuracy import EXACT, TEXTBOOK, Accuracy, Zeros
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, FLOAT64, FLOATS, INEXACT, REALS, Array, Shape
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Op, on
@@ -90,8 +90,8 @@ def _glu_shape(q: Query) -> Shape:
 
 
 OPS = (
-    unary("sigmoid", edges=(9.5, -17), dtypes=ALL, accuracy=Accuracy(gradient_cancels=1)),
-    unary("relu", dtypes=REALS, dtype=promotion.promoted, accuracy=Accuracy(exact=True)),
+    unary("sigmoid", edges=(9.5, -17), dtypes=ALL, accuracy=SATURATES),
+    unary("relu", dtypes=REALS, dtype=promotion.promoted, accuracy=CHOOSES),
     unary(
         "gelu",
         edges=(-5, 3),
@@ -106,7 +106,7 @@ OPS = (
         dtypes=FLOATS,
         shape=_prelu_shape,
     ),
-    normalizer("softmax", accuracy=Accuracy(gradient_cancels=1)),
+    normalizer("softmax", accuracy=SATURATES),
     normalizer(
         "log_softmax",
         accuracy=Accuracy(cancels=1, gradient_cancels=1),
@@ -132,7 +132,7 @@ OPS = (
     unary(
         "hardswish",
         edges=(-3, 3, -1.5),
-        accuracy=Accuracy(textbook=True),
+        accuracy=TEXTBOOK,
         aliases=("hard_swish",),
         **VANISHES_AT_MINUS_INFINITY,
     ),

@@ -1,11 +1,11 @@
 """Loops and branches inside a graph, with 0-D predicates and loop variables."""
 
 from zerodim_cases import promotion, shapes
-from zerodim_cases.dtypes import BOOL, FLOATS, INT32, INT64, Shape
+from zerodim_cases.dtypes import FLOATS, INT32, INT64, Shape
 from zerodim_cases.op import Input, Op, on
+from zerodim_cases.operands import MASK
 from zerodim_cases.query import Query, require
 
-PREDICATE = Input(values=(True, False), dtype=BOOL)
 COUNTER = Input(values=(2, 0, 1, 3), dtype=INT64)
 
 
@@ -35,7 +35,7 @@ OPS = (
         "if_else",
         "control-flow",
         layouts=(*on((), (), ()), *on((), (3,), ()), *on((2,), (), ())),
-        inputs=(PREDICATE, Input()),
+        inputs=(MASK, Input()),
         shape=_branched,
     ),
 )

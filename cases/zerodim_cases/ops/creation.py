@@ -11,14 +11,6 @@ from zerodim_cases.ops.manipulation import moving
 from zerodim_cases.query import Query, require
 
 
-def _asked(q: Query) -> DType:
-    return q.attrs.get("dtype") or promotion.default_float(q)
-
-
-def _like(q: Query) -> DType:
-    return q.attrs.get("dtype") or promotion.promoted(q)
-
-
 def _inferred(q: Query) -> DType:
     """A tensor keeps its dtype, and a Python number gets the default one of its kind."""
     source = q.operands[0]
@@ -50,7 +42,9 @@ def _new(**attrs: int) -> tuple[Layout, ...]:
     )
 
 
-creating = partial(moving, family="creation", differentiable=False, dtype=_asked)
+creating = partial(
+    moving, family="creation", differentiable=False, dtype=promotion.asked(promotion.default_float)
+)
 new = partial(
     creating,
     layouts=(*_new(), *on(shape=())),
@@ -63,7 +57,7 @@ like = partial(
     layouts=on((), dtype=Each(OMIT, INT32, FLOAT64)),
     inputs=(Input(values=(2, 0)),),
     shape=shapes.unchanged,
-    dtype=_like,
+    dtype=promotion.asked(promotion.promoted),
 )
 _END = Input((-2, 2), (0,), special=False)
 spaced = partial(

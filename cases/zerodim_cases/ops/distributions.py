@@ -11,10 +11,9 @@ from math import inf
 from typing import Any, NamedTuple
 
 from zerodim_cases import promotion, shapes
-from zerodim_cases.accuracy import Accuracy
+from zerodim_cases.accuracy import Accuracy, largest
 from zerodim_cases.dtypes import INT64, Array, Shape
 from zerodim_cases.op import Each, Input, Layout, Op, Trait, on
-from zerodim_cases.ops.composite import largest
 from zerodim_cases.ops.sampling import Support, aligned, within
 from zerodim_cases.query import Query, require
 

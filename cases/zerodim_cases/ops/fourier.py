@@ -5,7 +5,8 @@ from functools import partial
 from zerodim_cases import promotion
 from zerodim_cases.accuracy import EXACT
 from zerodim_cases.dtypes import ALL, COMPLEX, FLOAT32, FLOAT64, INT32, INT64, Shape
-from zerodim_cases.op import OMIT, Each, Input, Op, on
+from zerodim_cases.op import OMIT, Each, Op, on
+from zerodim_cases.operands import ORDINARY
 from zerodim_cases.query import Query
 from zerodim_cases.shapes import real_axis
 
@@ -31,7 +32,7 @@ transform = partial(
 along_one = partial(
     transform,
     layouts=(*on((2,), n=3), *on((), n=Each(OMIT, 1)), *on((), axis=0)),
-    inputs=(Input(special=False),),
+    inputs=(ORDINARY,),
     defaults={"axis": -1},
     shape=_spectrum,
 )

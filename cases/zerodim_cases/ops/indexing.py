@@ -8,7 +8,7 @@ from zerodim_cases import shapes
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import INT32, INT64, Shape
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Input, Trait, on
-from zerodim_cases.operands import MASK, by_values, integers, number
+from zerodim_cases.operands import MASK, POSITION, by_values, integers, number
 from zerodim_cases.ops.manipulation import as_vector, moving, resized
 from zerodim_cases.query import Query, require
 
@@ -23,7 +23,6 @@ SELECTED_AXIS = Convention(
 # Tensors of indices stay in range: on a device, one that does not can end the process.
 COORDINATES = Input(values=(1, 0, 1, 1, 0), dtype=INT64)
 FIRST = integers(0)
-POSITION = integers(1, 0, 2)
 
 
 def lane_axis(q: Query) -> int:

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from zerodim_cases import promotion, shapes
-from zerodim_cases.accuracy import EXACT, SELECTS, TEXTBOOK, Accuracy
+from zerodim_cases.accuracy import EXACT, NORMALIZED, SELECTS, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, FLOAT64, INEXACT, INT32, INT64, DType, Shape
 from zerodim_cases.op import KEEPDIMS, OMIT, ONE_AXIS, Each, Input, Op, Trait, on
-from zerodim_cases.ops.composite import NORMALIZED
+from zerodim_cases.operands import ORDINARY, POSITION
 from zerodim_cases.query import Query, require
 from zerodim_cases.waivers import nan_or, sign_at_infinities
 
@@ -22,9 +22,6 @@ ONE_HOT_DTYPE = Convention(
     {"float": "The default floating dtype.", "int64": "int64."},
 )
 
-# For operands of higher rank in a call that is there for the sake of its 0-D neighbours.
-ORDINARY = Input(special=False)
-POSITION = Input(values=(1, 0, 2), dtype=INT64)
 SCORES = Input(values=((0.1, 0.7, 0.2, 0.5, 0.2, 0.3), (0.6, 0.1, 0.3, 0.1, 0.3, 0.6)))
 
 

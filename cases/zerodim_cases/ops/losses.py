@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from zerodim_cases import promotion, shapes
-from zerodim_cases.accuracy import TEXTBOOK, Accuracy
+from zerodim_cases.accuracy import NORMALIZED, TEXTBOOK, Accuracy, largest
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import INEXACT, INT64, Array, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Op, on
-from zerodim_cases.ops.composite import NORMALIZED, largest
 from zerodim_cases.query import Limits, Query, require
 from zerodim_cases.waivers import limit_at, nan_or
 
@@ -308,7 +307,7 @@ OPS = (
             *on((), (), (), reduction=REDUCTIONS),
         ),
         _per_sample,
-        Accuracy(cancels=largest, gradient_cancels=1, textbook=True),
+        LOGARITHMIC,
         margin=1.0,
         p=2.0,
         eps=1e-6,

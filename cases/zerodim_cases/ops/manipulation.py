@@ -57,7 +57,7 @@ def _squeezed(q: Query) -> Shape:
 
 def _unstacked(q: Query) -> list[Shape]:
     axis = shapes.real_axis(q.attrs["axis"], len(q.shape))
-    return [q.shape[:axis] + q.shape[axis + 1 :]] * q.shape[axis]
+    return [resized(q.shape, axis)] * q.shape[axis]
 
 
 def _declared(q: Query) -> Shape:

@@ -8,6 +8,7 @@ from zerodim_cases.accuracy import TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import ALL, INEXACT, Shape
 from zerodim_cases.op import OMIT, Each, Input, Op, on
+from zerodim_cases.operands import ORDINARY
 from zerodim_cases.ops.reductions import norm_dtype
 from zerodim_cases.query import Query, require
 
@@ -52,14 +53,13 @@ def _rank(q: Query) -> Shape:
 _REGULAR = Input(values=((2.2, -0.6, 0.3, 1.7), (0.3, 4.1, 2.9, -0.83), (-1.3, 0.11, 0.6, -2.9)))
 _DEFINITE = Input(values=((2.2, -0.6, -0.6, 1.7), (4.1, 0.3, 0.3, 0.83)))
 _OF_EACH_RANK = Input(values=((2, -1, 1, 3), (1, 2, 2, 4), (0, 0, 0, 0)))
-_ORDINARY = Input(special=False)
 _POSITIVE = Input(domain=(0.5, 4), special=False)
 
 _SQUARES = (*on(_REGULAR.at(2, 2)), *on((1, 1)), *on(()))
 _ORDERS = Each("fro", "nuc", 1, -1, 2, -2, math.inf, -math.inf)
 _LOGARITHM = Accuracy(cancels=1)  # a sum of the logarithms of the pivots
 
-of_matrix = partial(Op, family="linalg", layouts=_SQUARES, inputs=(_ORDINARY,), shape=_of_matrix)
+of_matrix = partial(Op, family="linalg", layouts=_SQUARES, inputs=(ORDINARY,), shape=_of_matrix)
 determinant = partial(of_matrix, layouts=(*_SQUARES, *on((0, 0))))
 
 OPS = (

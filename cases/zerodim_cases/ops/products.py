@@ -9,7 +9,8 @@ from zerodim_cases import shapes
 from zerodim_cases.accuracy import TEXTBOOK, Accuracy
 from zerodim_cases.conventions import AXIS_AT_RANK_0, Convention
 from zerodim_cases.dtypes import NUMBERS, Array, Shape
-from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
+from zerodim_cases.op import OMIT, Each, Op, Trait, on
+from zerodim_cases.operands import ORDINARY
 from zerodim_cases.query import Query, require
 from zerodim_cases.rank_limits import require_least_rank
 
@@ -97,7 +98,6 @@ product = partial(Op, family="linalg", dtypes=NUMBERS, accuracy=TEXTBOOK)
 
 _SCALARS = (*on((), ()), *on((), (3,)), *on((3,), ()))
 _VECTORS = (*on((3,), (3,)), *on((1,), (1,)), *on((0,), (0,)), *_SCALARS, *on((), (1,)))
-_ORDINARY = (Input(special=False),)
 
 OPS = (
     product("dot", layouts=_VECTORS, shape=_dot),
@@ -138,7 +138,8 @@ OPS = (
             *on((1,), (1, 1), ()),
             *on((1,), (), (1,)),
         ),
-        inputs=_ORDINARY,  # what an infinity gives depends on the order, which is the op's to pick
+        # What an infinity gives depends on the order, which is the op's to pick.
+        inputs=(ORDINARY,),
         shape=_ranked,
         traits=Trait.PACKED,
     ),

@@ -7,7 +7,7 @@ from zerodim_cases.accuracy import FORMULA
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, FLOAT64, INEXACT, INT32, INT64, Shape
 from zerodim_cases.op import OMIT, Each, Input, on
-from zerodim_cases.operands import PLAIN, UNREAD, by_values, integers, sizes
+from zerodim_cases.operands import ORDINARY, PLAIN, UNREAD, by_values, integers, sizes
 from zerodim_cases.ops.manipulation import as_vector, existing_axis, moving, resized
 from zerodim_cases.query import Query, Unspecified, require
 
@@ -148,7 +148,7 @@ OPS = (
             *on((3, 1), (), lengths=(1, 2)),
             *on((), (), lengths=(1,)),
         ),
-        inputs=(Input(special=False), Input(edges=(0,), special=False, differentiable=False)),
+        inputs=(ORDINARY, Input(edges=(0,), special=False, differentiable=False)),
         dtypes=(FLOAT32, FLOAT64, INT32, INT64),
         shape=_padded_sequences,
         dtype=promotion.promoted,

@@ -51,7 +51,7 @@ SEEDED_DRAW = Convention(
 Support = Callable[[Query, tuple[Array, ...], Array], Any]
 
 
-ORDINARY = Input(edges=(0,), special=False)
+_FINITE = Input(edges=(0,), special=False)
 _UNBOUNDED = Input(edges=(0, -0.0, NAN, INF, -INF), special=False)
 _DEVIATIONS = 8.5  # a normal draw lies further out once in 5e16
 _SELU_LIMIT = -1.7580993408473766  # what alpha dropout puts in the place of a dropped element
@@ -173,7 +173,7 @@ def _drawn(outcome: DType) -> Callable[[Query], DType]:
     return rule
 
 
-random_op = partial(Op, family="random", inputs=(ORDINARY,), traits=Trait.RANDOM)
+random_op = partial(Op, family="random", inputs=(_FINITE,), traits=Trait.RANDOM)
 _FLOAT_DRAWS = on(shape=(), dtype=Each(OMIT, *FLOATS))
 created = partial(
     random_op,

@@ -21,6 +21,7 @@ from zerodim_cases.dtypes import (
     Shape,
 )
 from zerodim_cases.op import KEEPDIMS, OMIT, Each, Input, Op, Trait, on
+from zerodim_cases.operands import ORDINARY
 from zerodim_cases.ops.reductions import norm_dtype
 from zerodim_cases.ops.sorting import ALONG_ONE_AXIS
 from zerodim_cases.query import Query, require
@@ -181,7 +182,6 @@ quantile = partial(
     dtype=_quantile_dtype,
     accuracy=TEXTBOOK,
 )
-_FINITE = Input(special=False)  # without a range, the bins are laid around the data
 _SAMPLE_POINTS = Input(values=((0.5, 1, 3), (1, 3, 4)), keyword="x")
 
 OPS = (
@@ -211,7 +211,7 @@ OPS = (
             *on((3,), (3,)),
             *on((1,), axis=0),
             *on((), axis=Each(OMIT, 0)),
-            *on((3,), _FINITE._replace(keyword="x")),
+            *on((3,), ORDINARY._replace(keyword="x")),
         ),
         inputs=(Input(), _SAMPLE_POINTS),
         defaults={"axis": -1, "dx": 1.0},
@@ -226,7 +226,8 @@ OPS = (
     Op(
         "histogram",
         "statistics",
-        layouts=(*on((), bins=Each(3, 1), min=-3, max=3), *on(_FINITE, bins=Each(1, 3))),
+        # Without a range the bins are laid around the data, which must then be finite.
+        layouts=(*on((), bins=Each(3, 1), min=-3, max=3), *on(ORDINARY, bins=Each(1, 3))),
         inputs=(Input(edges=(-3, 3)),),
         dtypes=REALS,
         shape=_counts,

@@ -6,11 +6,10 @@ from functools import partial
 from zerodim_cases.accuracy import FORMULA
 from zerodim_cases.dtypes import NUMBERS, Shape
 from zerodim_cases.op import ONE_AXIS, Each, Input, on
-from zerodim_cases.operands import MASK, PLAIN, integers
+from zerodim_cases.operands import MASK, PLAIN, POSITION, integers
 from zerodim_cases.ops.indexing import (
     COORDINATES,
     FIRST,
-    POSITION,
     indexing,
     lane_axis,
     masked,
