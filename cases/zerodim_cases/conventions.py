@@ -125,3 +125,8 @@ ALIASING = Convention(
         "view": "It is a view: a write to the result reaches the operand.",
     },
 )
+SEEDED_DRAW = Convention(
+    "seeded-draw",
+    "Does one seed give the same draw for shape () as for shape (1,)?",
+    {"open": "Nothing is promised.", "same": "Yes: a draw depends on the number of elements only."},
+)

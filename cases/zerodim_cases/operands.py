@@ -38,3 +38,9 @@ def sizes(q: Query, name: str) -> Shape:
     """A list of sizes: the attribute, or the 0-D operand of that name as its only entry."""
     entry = named(q, name)
     return tuple(q.attrs[name]) if entry is None else (number(entry),)
+
+
+def aligned(column: Array, result: Array) -> Array:
+    """An operand's column in float64, with axes added so that it broadcasts against a result's."""
+    added = (1,) * (result.ndim - column.ndim)
+    return column.astype(float).reshape(len(column), *added, *column.shape[1:])

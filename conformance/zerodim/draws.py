@@ -5,10 +5,11 @@ import numpy as np
 from zerodim.tolerance import Budget, identical
 from zerodim_backends.adapter import Derivatives, Profile
 from zerodim_cases.block import Block, seed
+from zerodim_cases.conventions import SEEDED_DRAW
 from zerodim_cases.dtypes import Array, DType, widen
 from zerodim_cases.expectation import Expectation
 from zerodim_cases.op import Op
-from zerodim_cases.ops.sampling import SEEDED_DRAW, aligned
+from zerodim_cases.operands import aligned
 from zerodim_cases.signature import SEEDED_DRAWS, Form
 
 

@@ -3,7 +3,7 @@
 import time
 
 from zerodim_backends.numpy.adapter import NumPy
-from zerodim_cases.ops.sampling import SEEDED_DRAW
+from zerodim_cases.conventions import SEEDED_DRAW
 
 
 def with_exp(body, op="exp"):

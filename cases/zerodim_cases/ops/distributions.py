@@ -14,7 +14,8 @@ from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import Accuracy, largest
 from zerodim_cases.dtypes import INT64, Array, Shape
 from zerodim_cases.op import Each, Input, Layout, Op, Trait, on
-from zerodim_cases.ops.sampling import Support, aligned, within
+from zerodim_cases.operands import aligned
+from zerodim_cases.ops.sampling import Support, within
 from zerodim_cases.query import Query, require
 
 _inside = functools.partial(Input, special=False)

@@ -24,6 +24,7 @@ from zerodim_cases.dtypes import (
     Shape,
 )
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Input, Op, Trait, on
+from zerodim_cases.operands import aligned
 from zerodim_cases.query import Query, Unspecified, require
 from zerodim_cases.values import INF, NAN
 
@@ -42,11 +43,6 @@ PARAMETER_SIZES = Convention(
     {"broadcast": "Yes: they broadcast.", "equal": "No: the call raises."},
 )
 
-SEEDED_DRAW = Convention(
-    "seeded-draw",
-    "Does one seed give the same draw for shape () as for shape (1,)?",
-    {"open": "Nothing is promised.", "same": "Yes: a draw depends on the number of elements only."},
-)
 
 Support = Callable[[Query, tuple[Array, ...], Array], Any]
 
@@ -55,12 +51,6 @@ _FINITE = Input(edges=(0,), special=False)
 _UNBOUNDED = Input(edges=(0, -0.0, NAN, INF, -INF), special=False)
 _DEVIATIONS = 8.5  # a normal draw lies further out once in 5e16
 _SELU_LIMIT = -1.7580993408473766  # what alpha dropout puts in the place of a dropped element
-
-
-def aligned(column: Array, result: Array) -> Array:
-    """An operand's column in float64, with axes added so that it broadcasts against a result's."""
-    added = (1,) * (result.ndim - column.ndim)
-    return column.astype(float).reshape(len(column), *added, *column.shape[1:])
 
 
 def within(low: float, high: float, whole: bool = False) -> Support:

@@ -1,7 +1,8 @@
 """JAX's layers, control flow, random ops and distributions."""
 
 from zerodim_backends.spelling import Spelling
-from zerodim_cases.ops.sampling import DRAW_DTYPE, SEEDED_DRAW
+from zerodim_cases.conventions import SEEDED_DRAW
+from zerodim_cases.ops.sampling import DRAW_DTYPE
 
 _KEY = "jax.random.key(0)"
 _STATS = "jax.scipy.stats"

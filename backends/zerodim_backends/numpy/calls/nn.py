@@ -1,7 +1,8 @@
 """NumPy's random ops. A draw is an array only where its size is given, so it always is."""
 
 from zerodim_backends.spelling import Spelling
-from zerodim_cases.ops.sampling import DRAW_DTYPE, SEEDED_DRAW
+from zerodim_cases.conventions import SEEDED_DRAW
+from zerodim_cases.ops.sampling import DRAW_DTYPE
 
 _RANDOM = "np.random.default_rng(0)"
 

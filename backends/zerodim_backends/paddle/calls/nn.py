@@ -4,8 +4,9 @@ from zerodim_backends.arguments import renaming, unless
 from zerodim_backends.distributions import method_calls
 from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Spelling
+from zerodim_cases.conventions import SEEDED_DRAW
 from zerodim_cases.ops.losses import TARGET_SHAPE, UNBATCHED_LOSS
-from zerodim_cases.ops.sampling import PARAMETER_SIZES, SEEDED_DRAW
+from zerodim_cases.ops.sampling import PARAMETER_SIZES
 
 _D = "paddle.distribution"
 

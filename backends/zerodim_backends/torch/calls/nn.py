@@ -2,10 +2,9 @@
 
 from zerodim_backends.distributions import method_calls
 from zerodim_backends.spelling import Spelling
-from zerodim_cases.conventions import AXIS_AT_RANK_0
+from zerodim_cases.conventions import AXIS_AT_RANK_0, SEEDED_DRAW
 from zerodim_cases.ops.layers import LINEAR_WEIGHT, ONE_HOT_DTYPE
 from zerodim_cases.ops.losses import TARGET_SHAPE
-from zerodim_cases.ops.sampling import SEEDED_DRAW
 
 # `torch` has functions of these names too, which take other arguments.
 _FUNCTIONAL = """
