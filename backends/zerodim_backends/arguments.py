@@ -1,6 +1,7 @@
-"""Spellings of subscripts and of lists of sizes, which are alike in every framework."""
+"""Spellings of subscripts and lists of sizes, and of arguments that are renamed or ruled out."""
 
 import re
+from collections.abc import Callable
 
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
@@ -32,15 +33,26 @@ def sized(template: str, name: str = "shape") -> Spelling:
     return spelling
 
 
+def renaming(function: str, ours: str, theirs: str) -> Spelling:
+    """Unlike a template that names the attribute, this leaves it out where the case does."""
+    renamed = f"{function}({{args}}, {theirs}={{{ours}}}, {{kw}})"
+    return lambda call: renamed if ours in call.named else function
+
+
+def unless(test: Callable[[Call], bool], reason: str, spelling: Spelling) -> Spelling:
+    """`spelling`, except for the calls that meet `test`, which are unsupported for `reason`."""
+
+    def checked(call: Call) -> str | None:
+        if test(call):
+            raise Unsupported(reason)
+        return spelling(call) if callable(spelling) else spelling
+
+    return checked
+
+
 def needing_axis(template: str) -> Spelling:
     """For a function whose axis cannot be None."""
-
-    def spelling(call: Call) -> str:
-        if call.attr("axis") is None:
-            raise Unsupported("an axis is required")
-        return template
-
-    return spelling
+    return unless(lambda call: call.attr("axis") is None, "an axis is required", template)
 
 
 # What Python itself spells.
@@ -60,23 +72,3 @@ PROTOCOLS: dict[str, Spelling] = {
     "shape": "{0}.shape",
     "matrix_transpose": "{0}.mT",
 }
-
-
-def numpy_style(module: str) -> dict[str, Spelling]:
-    """The calls of a module that follows NumPy, where a name alone does not spell them."""
-    return PROTOCOLS | {
-        "reshape": sized(f"{module}.reshape({{0}}, {{shape}})"),
-        "flatten": f"{module}.ravel({{0}})",
-        "broadcast_to": sized(f"{module}.broadcast_to({{0}}, {{shape}})"),
-        "tile": sized(f"{module}.tile({{0}}, {{repetitions}})", "repetitions"),
-        "pad": f"{module}.pad({{0}}, {{widths}}, constant_values={{value}})",
-        "t": "{0}.T",
-        "matrix_transpose": f"{module}.matrix_transpose",
-        "split": f"{module}.split({{0}}, {{sections}}, {{kw}})",
-        "astype": f"{module}.astype({{0}}, {{dtype}})",
-        "full": sized(f"{module}.full({{shape}}, {{kw}})"),
-        "is_complex": f"{module}.iscomplexobj",
-        "numel": f"{module}.size",
-        **{n: sized(f"{module}.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty")},
-        "select": None,  # it picks by conditions
-    }

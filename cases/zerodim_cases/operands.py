@@ -7,6 +7,8 @@ from zerodim_cases.op import Input
 from zerodim_cases.query import Query, require
 
 MASK = Input(values=(True, False), dtype=BOOL)
+ORDINARY = Input(special=False)  # for a call that is not about special values
+POSITION = Input(values=(1, 0, 2), dtype=INT64)
 PLAIN = Input(values=(2, 3))  # for a call that is about shapes, whatever the values
 UNREAD = Input(special=False, differentiable=False)  # only its shape and dtype matter
 
@@ -36,3 +38,9 @@ def sizes(q: Query, name: str) -> Shape:
     """A list of sizes: the attribute, or the 0-D operand of that name as its only entry."""
     entry = named(q, name)
     return tuple(q.attrs[name]) if entry is None else (number(entry),)
+
+
+def aligned(column: Array, result: Array) -> Array:
+    """An operand's column in float64, with axes added so that it broadcasts against a result's."""
+    added = (1,) * (result.ndim - column.ndim)
+    return column.astype(float).reshape(len(column), *added, *column.shape[1:])

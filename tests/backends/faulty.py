@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from zerodim_backends.numpy.adapter import NumPy
-from zerodim_cases.ops.sampling import SEEDED_DRAW
+from zerodim_cases.conventions import SEEDED_DRAW
 
 
 def with_exp(body, op="exp"):

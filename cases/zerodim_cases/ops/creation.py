@@ -4,19 +4,11 @@ from functools import partial
 
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import Accuracy
-from zerodim_cases.dtypes import ALL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, DType, Shape
+from zerodim_cases.dtypes import ALL, BOOL, FLOAT16, FLOAT32, FLOAT64, INT32, INT64, DType, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Trait, on
 from zerodim_cases.operands import UNREAD, by_values, integers, number, sizes
 from zerodim_cases.ops.manipulation import moving
 from zerodim_cases.query import Query, require
-
-
-def _asked(q: Query) -> DType:
-    return q.attrs.get("dtype") or promotion.default_float(q)
-
-
-def _like(q: Query) -> DType:
-    return q.attrs.get("dtype") or promotion.promoted(q)
 
 
 def _inferred(q: Query) -> DType:
@@ -50,7 +42,9 @@ def _new(**attrs: int) -> tuple[Layout, ...]:
     )
 
 
-creating = partial(moving, family="creation", differentiable=False, dtype=_asked)
+creating = partial(
+    moving, family="creation", differentiable=False, dtype=promotion.asked(promotion.default_float)
+)
 new = partial(
     creating,
     layouts=(*_new(), *on(shape=())),
@@ -63,7 +57,7 @@ like = partial(
     layouts=on((), dtype=Each(OMIT, INT32, FLOAT64)),
     inputs=(Input(values=(2, 0)),),
     shape=shapes.unchanged,
-    dtype=_like,
+    dtype=promotion.asked(promotion.promoted),
 )
 _END = Input((-2, 2), (0,), special=False)
 spaced = partial(
@@ -94,6 +88,15 @@ OPS = (
         "full",
         layouts=(*_new(fill_value=3), *on(shape=(), fill_value=Each(-2.5, 0.1), dtype=FLOAT64)),
         aliases=("scalar_tensor",),
+    ),
+    creating(
+        "create_global_var",
+        layouts=(
+            *on(shape=(), value=3, dtype=Each(FLOAT32, FLOAT64, INT32, INT64, FLOAT16, BOOL)),
+            *on(shape=(), value=Each(-2.5, 0.1), dtype=FLOAT64),
+        ),
+        dtypes=(FLOAT32,),
+        shape=lambda q: q.attrs["shape"],
     ),
     like("zeros_like"),
     like("ones_like"),

@@ -1,7 +1,8 @@
 """JAX's layers, control flow, random ops and distributions."""
 
 from zerodim_backends.spelling import Spelling
-from zerodim_cases.ops.sampling import DRAW_DTYPE, SEEDED_DRAW
+from zerodim_cases.conventions import SEEDED_DRAW
+from zerodim_cases.ops.sampling import DRAW_DTYPE
 
 _KEY = "jax.random.key(0)"
 _STATS = "jax.scipy.stats"
@@ -53,7 +54,4 @@ STANCES = (
     ),
 )
 
-REFUSALS = (
-    r"x.dtype=\w+ is not supported, see docstring for supported types",
-    r"Reverse-mode differentiation does not work for lax.while_loop",
-)
+REFUSALS = (r"Reverse-mode differentiation does not work for lax.while_loop",)

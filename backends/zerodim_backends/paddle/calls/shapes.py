@@ -2,14 +2,23 @@
 
 import paddle
 
-from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized
-from zerodim_backends.observation import Unsupported
+from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized, unless
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.manipulation import ZERO_DIM_AS_VECTOR
 from zerodim_cases.ops.reshaping import STRIDED_START
 
 DEFINITIONS = {
+    # This is the operator that cuts a tensor into sequences. It has no public function.
+    "as_sequences": """
+def as_sequences(x, lengths):
+    y = x.block.create_var(dtype=x.dtype)
+    offsets = [sum(lengths[:k]) for k in range(len(lengths) + 1)]
+    attrs = {"target_lod": offsets}
+    x.block.append_op(type="lod_reset", inputs={"X": x}, outputs={"Out": y}, attrs=attrs)
+    return y
+""",
     "assigned": """
 def assigned(x, key, value):
     if not paddle.in_dynamic_mode():
@@ -17,7 +26,7 @@ def assigned(x, key, value):
     x = x.clone()
     x[key] = value
     return x
-"""
+""",
 }
 
 
@@ -26,33 +35,28 @@ def _eager(template: str) -> Spelling:
     return lambda call: template if paddle.in_dynamic_mode() else None
 
 
-def _flatten(call: Call) -> str:
-    if call.signature.boxed:
-        raise Unsupported("an axis cannot be a tensor")
-    return "paddle.flatten"
-
-
-def _stack(call: Call) -> str:
-    if len({x.dtype for x in call.signature.operands}) > 1:
-        raise Unsupported("the tensors must have one dtype")
-    return "paddle.stack"
-
-
-def _repeat(call: Call) -> str:
-    if call.attr("repeats") == 0:
-        raise Unsupported("the count must be positive")
-    return "paddle.repeat_interleave"
-
-
 def _meshgrid(call: Call) -> str:
     call.take("indexing")  # "ij" is Paddle's only order
     return "paddle.meshgrid({args})"
 
 
+def _sequence_pad(call: Call) -> str | None:
+    """Only the static graphs of Paddle 2 have it."""
+    if paddle.in_dynamic_mode() or not BEFORE_3:
+        return None
+    return "paddle.static.nn.sequence_pad(as_sequences({0}, {lengths}), {1}, max({lengths}))[0]"
+
+
 CALLS: dict[str, Spelling] = PROTOCOLS | {
     "reshape": sized("paddle.reshape({0}, {shape})"),
-    "flatten": _flatten,
-    "stack": _stack,
+    "flatten": unless(
+        lambda call: bool(call.signature.boxed), "an axis cannot be a tensor", "paddle.flatten"
+    ),
+    "stack": unless(
+        lambda call: len({x.dtype for x in call.signature.operands}) > 1,
+        "the tensors must have one dtype",
+        "paddle.stack",
+    ),
     "contiguous": "{0}.contiguous()",
     "as_strided": _eager("paddle.as_strided({0}, {shape}, {strides})"),
     "unfold": _eager("paddle.unfold({0}, {axis}, {size}, {step})"),
@@ -67,8 +71,13 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "broadcast_arrays": "paddle.broadcast_tensors([{args}])",
     "meshgrid": _meshgrid,
     "tile": sized("paddle.tile({0}, {repetitions})", "repetitions"),
-    "repeat": _repeat,
+    "repeat": unless(
+        lambda call: call.attr("repeats") == 0,
+        "the count must be positive",
+        "paddle.repeat_interleave",
+    ),
     "pad": "F.pad({0}, {widths}, value={value})",
+    "sequence_pad": _sequence_pad,
     "split": "paddle.split({0}, {sections}, {kw})",
     "setitem": keyed("assigned({0}, KEY, {1})"),
     "take": "paddle.take({args})",
@@ -81,10 +90,13 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "index_fill": "paddle.index_fill({0}, {1}, {axis}, {2})",
     "fill": _eager("{0}.clone().fill_({1})"),
     "from_dlpack": _eager("paddle.from_dlpack"),
+    "data": None,
     "asarray": "paddle.to_tensor",
     **{n: sized(f"paddle.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty", "full")},
     "create_parameter": "paddle.create_parameter(list({shape}), {dtype})",
+    "create_global_var": "paddle.static.create_global_var({shape}, {value}, {dtype}, True)",
     "astype": "paddle.cast",
+    "broadcast_shapes": "paddle.broadcast_shape({0}.shape, {1}.shape)",
     "shape_tensor": "paddle.shape",
 }
 
@@ -119,6 +131,7 @@ REFUSALS = (
     r"The type of 'value' must be int or float, but received",
     r"The filled value is out of range for target type",
     r"float\(\) argument must be a string or a real number, not 'complex'",
+    r"float\(\) argument must be a string or a real number, not 'Variable'",
     r"but the attr\(dtype\) of \w+space is \S+ which may cause data type overflows",
     r"must be list of int, but got paddle.base.libpaddle.pir.Value",
     r"fill value should not be NaN",

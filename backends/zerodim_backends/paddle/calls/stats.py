@@ -1,9 +1,8 @@
 """Statistics, scans, sorting, sets, linear algebra and FFT in Paddle."""
 
-from collections.abc import Callable
-
+from zerodim_backends.arguments import needing_axis, renaming, unless
 from zerodim_backends.observation import Unsupported
-from zerodim_backends.renaming import renaming
+from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import promotion
 from zerodim_cases.ops import matrices, sets, statistics
@@ -21,35 +20,34 @@ def _flagging(function: str, flag: str) -> Spelling:
     return spelling
 
 
-def _lacking(function: str, what: str, test: Callable[[object], bool]) -> Callable[[Call], str]:
-    """For a function that lacks one form of `axis`."""
-
-    def spelling(call: Call) -> str:
-        if test(call.attr("axis")):
-            raise Unsupported(f"the axis cannot be {what}")
-        return function
-
-    return spelling
-
-
-def _fixed_axis(spelling: Callable[[Call], str | None]) -> Spelling:
+def _fixed_axis(spelling: Spelling) -> Spelling:
     """For a function that checks its axis in Python, where it must be an int."""
+    return unless(lambda call: call.signature.boxed == "axis", "axis cannot be a tensor", spelling)
 
-    def checked(call: Call) -> str | None:
-        if call.signature.boxed == "axis":
-            raise Unsupported("axis cannot be a tensor")
-        return spelling(call)
 
-    return checked
+def _vector_norm(call: Call) -> str:
+    if call.signature.boxed:
+        raise Unsupported(f"{call.signature.boxed} cannot be a tensor")
+    if not BEFORE_3:
+        return "paddle.linalg.vector_norm"
+    if isinstance(axis := call.attr("axis"), tuple) and len(axis) != 1:
+        raise Unsupported("Paddle 2 has a vector norm only over one axis or all")
+    return "paddle.linalg.norm({0}, p={p}, {kw})"
 
 
 CALLS: dict[str, Spelling] = {
     "median": _fixed_axis(
-        _lacking("paddle.median", "a list", lambda axis: isinstance(axis, tuple))
+        unless(
+            lambda call: isinstance(call.attr("axis"), tuple),
+            "the axis cannot be a list",
+            "paddle.median",
+        )
     ),
-    "nanmedian": _lacking("paddle.nanmedian", "an empty list", lambda axis: axis == ()),
-    "sort": _lacking("paddle.sort", "None", lambda axis: axis is None),
-    "argsort": _lacking("paddle.argsort", "None", lambda axis: axis is None),
+    "nanmedian": unless(
+        lambda call: call.attr("axis") == (), "the axis cannot be an empty list", "paddle.nanmedian"
+    ),
+    "sort": needing_axis("paddle.sort"),
+    "argsort": needing_axis("paddle.argsort"),
     "var": _flagging("paddle.var", "unbiased"),
     "std": _flagging("paddle.std", "unbiased"),
     "cov": _flagging("paddle.linalg.cov", "ddof"),
@@ -64,6 +62,8 @@ CALLS: dict[str, Spelling] = {
     "unique_inverse": "paddle.unique({0}, return_inverse=True)",
     "unique_all": "paddle.unique({0}, return_index=True, return_inverse=True, return_counts=True)",
     "unique_consecutive": "paddle.unique_consecutive({0}, return_inverse=True, return_counts=True)",
+    "einsum": "paddle.einsum({equation}, {args})",
+    "vector_norm": _vector_norm,
     "matrix_norm": renaming("paddle.linalg.matrix_norm", "ord", "p"),
 }
 
@@ -93,6 +93,5 @@ REFUSALS = (
     # In a static graph, an attribute that cannot be a tensor.
     r"must be long, but got [\w.]+\.Value",
     r"The type of 'axis\S*' in \w+ must be .* but received <class '[\w.]+\.Value'>",
-    r"list indices must be integers or slices, not [\w.]+\.Value",
     r"full\(\): argument \(position 2\) must be double, but got str",  # the order meets "fro"
 )

@@ -1,7 +1,6 @@
 """torch's shape ops, indexing, creation and conversions."""
 
-from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized
-from zerodim_backends.observation import Unsupported
+from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized, unless
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.indexing import SELECTED_AXIS
@@ -17,12 +16,6 @@ def assigned(x, key, value):
 }
 
 
-def _unsqueeze(call: Call) -> str:
-    if isinstance(call.attr("axis"), tuple):
-        raise Unsupported("the axis must be one integer")
-    return "torch.unsqueeze"
-
-
 def _roll(call: Call) -> str:
     return "torch.roll({0}, {shift}" + (", {axis})" if "axis" in call.named else ")")
 
@@ -36,7 +29,16 @@ _ALONG_AXIS = {
 CALLS: dict[str, Spelling] = PROTOCOLS | {
     "reshape": sized("torch.reshape({0}, {shape})"),
     "flatten": "torch.flatten({0}, {start_axis}, {stop_axis})",
-    "expand_dims": _unsqueeze,
+    "squeeze": unless(
+        lambda call: "axis" in call.named and call.attr("axis") is None,
+        "the axis cannot be None",
+        "torch.squeeze",
+    ),
+    "expand_dims": unless(
+        lambda call: isinstance(call.attr("axis"), tuple),
+        "the axis must be one integer",
+        "torch.unsqueeze",
+    ),
     "contiguous": "{0}.contiguous()",
     "as_strided": "torch.as_strided({0}, {shape}, {strides})",
     "unfold": "{0}.unfold({axis}, {size}, {step})",
@@ -53,11 +55,14 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "tile": sized("torch.tile({0}, {repetitions})", "repetitions"),
     "repeat": "torch.repeat_interleave({0}, repeats={repeats}, dim={axis})",
     "pad": "F.pad({0}, {widths}, value={value})",
+    "sequence_pad": "torch.nn.utils.rnn.pad_sequence({0}.split({lengths}), True, {1})",
     "block_diag": "torch.block_diag({args})",
     "split": "torch.chunk({0}, {sections}, {kw})",
+    "unstack": "torch.unbind",
     "setitem": keyed("assigned({0}, KEY, {1})"),
     "take": lambda call: "torch.take({args})" if "axis" in call.named else "torch.take",
     **{op: f"torch.{n}({{0}}, {{axis}}, {{rest}}, {{kw}})" for op, n in _ALONG_AXIS.items()},
+    "gather_nd": "{0}[tuple({1})]",
     "narrow": "torch.narrow({0}, {axis}, {1}, {length})",
     "scatter": None,  # torch's op of this name is put_along_axis
     **{n: sized(f"torch.{n}({{shape}}, {{kw}})") for n in ("zeros", "ones", "empty")},
@@ -65,6 +70,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "linspace": "torch.linspace({args}, {num}, {kw})",
     "logspace": "torch.logspace({args}, {num}, {kw})",
     "astype": "{0}.to({dtype})",
+    "broadcast_shapes": "torch.broadcast_shapes({0}.shape, {1}.shape)",
 }
 
 STANCES = (
