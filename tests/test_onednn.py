@@ -112,6 +112,7 @@ def test_without_the_lowering_a_silent_no_op_is_a_memory_failure(adapter, monkey
 
 def test_a_result_that_equals_the_poison_is_no_failure(adapter):
     assert (adapter.glue.tensor(160, "uint8") + 5).tolist() == 0xA5
+    assert (adapter.glue.tensor([160, 85], "uint8") + 5).tolist() == [0xA5, 0x5A]
 
 
 def test_invalid_arguments_is_a_refusal_only_for_a_dtype(adapter):

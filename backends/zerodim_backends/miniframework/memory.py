@@ -65,10 +65,11 @@ class Region(NamedTuple):
         self.array()[...] = filled.reshape(self.dims)
 
 
-def holds(values: Array, element: bytes) -> bool:
-    """Whether any of the values has these bytes."""
+def positions(values: Array, element: bytes) -> set[int]:
+    """Where the values have these bytes."""
     raw, size = values.tobytes(), len(element)
-    return element in raw and any(raw.startswith(element, k) for k in range(0, len(raw), size))
+    starts = range(0, len(raw), size) if element in raw else ()
+    return {start // size for start in starts if raw.startswith(element, start)}
 
 
 def dense_strides(shape: Shape) -> Shape:

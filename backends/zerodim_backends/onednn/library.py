@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from zerodim_backends.miniframework.memory import POISON, Region, holds
+from zerodim_backends.miniframework.memory import POISON, Region, positions
 from zerodim_backends.observation import Defect
 from zerodim_backends.onednn.binding import DATA_TYPES, Dnnl, DnnlError, Primitive
 from zerodim_backends.onednn.primitives import PLANS
@@ -66,7 +66,8 @@ class Primitives:
         name = f"{kernel} ({primitive.implementation})"
         self.ran[name] = None
         watched = [y for y in targets if all(y.memory is not x.memory for x in sources)]
-        # One poison can be a true result, of a byte above all. Two different ones cannot both be.
+        # One poison can be a true result, of a byte above all. Two in one place cannot both be.
+        poisoned: list[set[int]] = []
         for second_try in (False, True):
             poisons = [POISON[y.dtype] for y in watched]
             poisons = [b"\x5a" * len(each) for each in poisons] if second_try else poisons
@@ -75,7 +76,9 @@ class Primitives:
             primitive.execute(regions)
             for target in targets:
                 target.memory.check_guards(name)
-            if not any(holds(y.array(), each) for y, each in zip(watched, poisons, strict=True)):
+            found = [positions(y.array(), each) for y, each in zip(watched, poisons, strict=True)]
+            poisoned = list(map(set.intersection, found, poisoned or found))
+            if not any(poisoned):
                 return
         raise Defect(Kind.MEMORY, f"{name} reported success and left its result unwritten")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from zerodim_backends.miniframework.memory import POISON, Memory, Region, holds
+from zerodim_backends.miniframework.memory import POISON, Memory, Region, positions
 from zerodim_backends.observation import Defect
 from zerodim_backends.xpu_sim.kernels import KERNELS, Kernel
 from zerodim_cases.dtypes import BFLOAT16, BOOL, FLOAT16, FLOAT32, INT32, INT64, Array, DType
@@ -27,7 +27,7 @@ def _flush(values: Array, dtype: DType) -> Array:
 
 def _read(region: Region, reader: str) -> Array:
     values = region.array()
-    if holds(values, POISON[region.dtype]):
+    if positions(values, POISON[region.dtype]):
         raise Defect(Kind.MEMORY, f"{reader} read device memory that nothing has written")
     return values
 
