@@ -3,11 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from zerodim import oracle
+from zerodim_backends.adapter import Profile
 from zerodim_backends.reference import kernels
+from zerodim_cases import control
 from zerodim_cases.block import parse_rows, spell_rows
 from zerodim_cases.case_sets import CaseSet
 from zerodim_cases.catalogue import catalogue, find_op
 from zerodim_cases.dtypes import DType, widen
+from zerodim_cases.expectation import expect
 from zerodim_cases.generation import find_case, generate
 from zerodim_cases.op import Trait
 from zerodim_cases.signature import Operand
@@ -86,3 +90,17 @@ def test_a_reduction_of_several_elements_runs_in_each_precision():
 
 def test_a_call_that_only_some_dialects_accept_has_a_gradient_case():
     assert any("(grad.float32[]," in case for case in ids("swapaxes", Level.STANDARD))
+
+
+@np.errstate(all="ignore")
+def test_any_case_can_fail_since_its_controls_can_be_judged():
+    profile, judged = Profile("1"), 0
+    for op in catalogue().values():
+        for block in generate(op, Level.STANDARD):
+            case = block.take([0])
+            for twin in filter(None, (control.twin(op, case), control.keeping_rank(op, case))):
+                expected = expect(op, twin)
+                valid = expected.results and expect(op, case).results
+                if valid and Trait.RANDOM not in op.traits and not expected.query.waived:
+                    judged += len(next(oracle.candidates(op, twin, expected, profile)).values)
+    assert judged > 10_000

@@ -11,13 +11,14 @@ from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import Form, Origin, Signature
 
 _ONLY_AT_RANK_0 = (Origin.VIEW, Origin.HOST, Origin.REDUCED)
+_PER_AXIS = ("shape", "strides")  # attributes with an entry for each axis of the result
 
 
 def twin(op: Op, block: Block) -> Block | None:
     """The same cases with each 0-D tensor and a `shape` of () at rank 1. None if there is none."""
     signature = block.signature
     lifted = [k for k, x in enumerate(signature.operands) if not x.shape and not x.is_number]
-    attrs = tuple(("shape", (1,)) if each == ("shape", ()) else each for each in signature.attrs)
+    attrs = tuple((k, (1,) if k in _PER_AXIS and v == () else v) for k, v in signature.attrs)
     if not lifted and attrs == signature.attrs:
         return None
     shape: tuple[int, ...] = (1,)
