@@ -164,3 +164,10 @@ def test_an_op_that_must_refuse_rank_0_has_to_run_at_its_own_rank(zerodim, broke
 def test_refusing_to_create_a_0d_tensor_is_a_failure(zerodim, broken):
     run = zerodim("run", "--backend", broken("NoZerosAtRank0"), "--op", "zeros")
     assert ("zeros", "raised", True) in run.kinds
+
+
+def test_a_script_compares_complex_numbers_part_by_part(zerodim, broken, script):
+    case = "t(complex64[])@nan+1j"
+    source = zerodim("repro", case, "--backend", broken("LosesAPart")).stdout
+    assert "AssertionError" in script(source).stderr
+    assert script(source.replace("return faulty(", "return np.transpose(")).returncode == 0

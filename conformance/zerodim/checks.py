@@ -46,6 +46,9 @@ def _value_check(name: str, want: Values, got: bytes | None, reader: str) -> lis
         return []
     if not DType(want.dtype).inexact:
         return [*lines, "np.testing.assert_array_equal(got, expected)"]
+    if DType(want.dtype).kind == "c":  # a NaN in one part would hide the other
+        lines.append("got, expected = (x.astype(complex).view(float) for x in (got, expected))")
+        wanted, seen = (np.array(x, complex).view(float).tolist() for x in (wanted, seen))
     if np.array_equal(wanted, seen, equal_nan=True):
         return [*lines, "np.testing.assert_array_equal(np.signbit(got), np.signbit(expected))"]
     allowed = PLAIN_ERROR * (_largest(wanted) or PLAIN_ERROR)

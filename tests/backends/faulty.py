@@ -30,6 +30,9 @@ SinglePrecision = with_exp(
 OffAtAnyRank = with_exp("return np.exp(x) * np.exp(x).dtype.type(1.25)")
 DropsNaN = with_exp("return np.exp(np.where(np.isnan(x), x.dtype.type(0), x))")
 LosesZeroSign = with_exp("y = np.tanh(x)\nreturn y + y.dtype.type(0)", "tanh")
+LosesAPart = with_exp(
+    "return x.real.astype(x.dtype) if np.isnan(x.real).all() else np.transpose(x)", "t"
+)
 Overwrites = with_exp("y = np.exp(x)\nx[...] = 0\nreturn y")
 IgnoresOffset = with_exp("return np.exp(x if x.base is None else x.base.flat[0])")
 RaisesAtRank0 = with_exp("return np.exp(x[:])")
