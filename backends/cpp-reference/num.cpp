@@ -5,6 +5,7 @@
 namespace zd {
 
 Span span;
+Real rounding = 0;
 
 namespace {
 
@@ -120,6 +121,7 @@ Num constant(Num x) {
 }
 
 Num singular(Num x) {
+  x = lift(x, Kind::real);  // arithmetic on integers carries no tangent
   x.tangent = kNaN;
   return x;
 }

@@ -48,6 +48,9 @@ struct Span {
 };
 extern Span span;
 
+// The relative error of one step in the dtype that is being judged, or 0.
+extern Real rounding;
+
 // `x` as a number of at least that kind.
 Num lift(Num x, Kind kind);
 
