@@ -121,7 +121,6 @@ Num constant(Num x) {
 }
 
 Num singular(Num x) {
-  x = lift(x, Kind::real);  // arithmetic on integers carries no tangent
   x.tangent = kNaN;
   return x;
 }

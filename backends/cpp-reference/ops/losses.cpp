@@ -10,7 +10,8 @@ Num hinge(X x) { return maximum(x, 0); }
 // Of two computed terms. Where they differ by less than their rounding, either slope can come out.
 Num hinge(X a, X b) {
   const Real gap = std::fabs(a.re() - b.re()), size = std::fabs(a.re()) + std::fabs(b.re());
-  return gap > 0 && gap < rounding * size ? singular(hinge(a - b)) : hinge(a - b);
+  const Num y = lift(hinge(a - b), Kind::real);  // a sum of integers would drop the mark
+  return gap > 0 && gap < rounding * size ? singular(y) : y;
 }
 
 // A keyword operand among the elements `xs`, or 1 if it was not passed.
