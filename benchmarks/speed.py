@@ -34,6 +34,7 @@ from zerodim_cases.verdicts import DEATHS, Level
 from zerodim_reports import store
 
 OPS = list(catalogue())
+ROUNDS = 5  # of each side against a peer; the best counts
 
 
 def _childrens_seconds():
@@ -146,14 +147,16 @@ def bare_loop(name, ran):
 
 
 def _rate(checks):
-    """How many checks pass, and the seconds of the best of five rounds over those."""
+    """How many checks pass, and the seconds of the best round over those."""
     passing = []
     for check in checks:
         with contextlib.suppress(Exception):
             check()
             passing.append(check)
     return len(passing), min(
-        timeit.repeat(lambda: [c() for c in passing], timer=time.process_time, number=1)
+        timeit.repeat(
+            lambda: [c() for c in passing], timer=time.process_time, number=1, repeat=ROUNDS
+        )
     )
 
 
@@ -198,7 +201,8 @@ def peers():
     table("torch, CPU time", "zerodim", "peer", "ratio", "the same calls in a bare loop")
     names = ("forward, against OpInfo's comparison", "gradients, against gradcheck")
     for gradient, name, (count, seconds) in zip((False, True), names, theirs, strict=True):
-        cases, took, our_start, ran = fresh(pipeline)("torch", OPS, gradient)
+        rounds = [fresh(pipeline)("torch", OPS, gradient) for _ in range(ROUNDS)]
+        cases, took, our_start, ran = min(rounds, key=lambda figures: figures[1])
         bare = cases / fresh(bare_loop)("torch", ran)
         ours, peer = cases / took, count / seconds
         row(
@@ -245,13 +249,14 @@ RUN = ("-m", "zerodim", "run", "--backend", "torch")
 
 
 def interfaces():
-    table("torch, standard level", "time", "against", "ratio")
+    table("torch", "time", "against", "ratio")
 
     def compare(title, ours, against, theirs, ratio):
         row(title, f"{ours:.1f} s", f"{against}: {theirs:.1f} s", ratio)
 
-    one, two = (command(*RUN, "-n", workers)[0] for workers in "02")
-    compare("two workers", two, "one", one, f"{one / two:.2f}x faster")
+    for level in ("full", "standard"):
+        one, two = (command(*RUN, "--level", level, "-n", workers)[0] for workers in "02")
+        compare(f"two workers, {level} level", two, "one", one, f"{one / two:.2f}x faster")
     plugin = ("-m", "pytest", "-q", "--pyargs", "zerodim", "--zd-backend", "torch", "--zd-out", "r")
     in_pytest = command(*plugin, "-n", "2")[0]
     compare("pytest", in_pytest, "command line", two, f"{in_pytest / two:.2f}x")
