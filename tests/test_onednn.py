@@ -129,3 +129,16 @@ def test_invalid_arguments_is_a_refusal_only_for_a_dtype(adapter):
 def test_a_wrong_library_is_a_usage_error(path):
     with pytest.raises(UsageError, match="cannot be loaded as oneDNN"):
         Dnnl(path)
+
+
+@pytest.mark.parametrize(
+    ("case", "default", "ours"),
+    [
+        ("multiply(int8[],int8[])@13;13", "int8[] -87", "int8[] 127"),
+        ("astype(float32[],dtype=int32)@1.7", "int32[] 1", "int32[] 2"),
+    ],
+)
+def test_saturation_and_rounding_are_judged_as_conventions(zerodim, case, default, ours):
+    run = zerodim("run", "--backend", "reference,onednn", "--case", case)
+    reference, onednn = run.stdout.splitlines()[2:4]
+    assert reference.count(default) == onednn.count(ours) == run.stdout.count("passed") == 2

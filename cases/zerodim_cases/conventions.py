@@ -130,3 +130,8 @@ SEEDED_DRAW = Convention(
     "Does one seed give the same draw for shape () as for shape (1,)?",
     {"open": "Nothing is promised.", "same": "Yes: a draw depends on the number of elements only."},
 )
+INTEGER_OVERFLOW = Convention(
+    "integer-overflow",
+    "What becomes of a result that its integer dtype of up to 32 bits cannot hold?",
+    {"wraps": "Its low bits are kept.", "saturates": "It is the dtype's nearest limit."},
+)

@@ -9,7 +9,7 @@ import numpy as np
 from zerodim_backends.adapter import Derivatives, Profile
 from zerodim_backends.reference import kernels
 from zerodim_cases.block import Block, seed
-from zerodim_cases.conventions import COMPLEX_GRADIENT
+from zerodim_cases.conventions import COMPLEX_GRADIENT, INTEGER_OVERFLOW
 from zerodim_cases.dtypes import Array, DType, widen
 from zerodim_cases.expectation import Expectation, Spec
 from zerodim_cases.op import Op, Trait
@@ -107,8 +107,21 @@ class Exact:
         if [math.prod(s) for s in at.shapes] * repeats != [math.prod(s.shape) for s in specs]:
             raise ReferenceMismatch(f"The reference gives shapes {at.shapes} for {signature.id}")
         self.spans = at.spans
-        self.values = _slices(at.values, specs[: len(at.shapes)]) * repeats
+        own = specs[: len(at.shapes)]
+        self.values = list(map(self._fitted, _slices(at.values, own), own)) * repeats
         return at.derivatives
+
+    def _fitted(self, estimates: Array, spec: Spec) -> Array:
+        """Rounding to an integer dtype wraps, so a dialect that saturates does that first."""
+        dtype = spec.dtype
+        if dtype.category != 1 or dtype.bits == 64:
+            return estimates
+        exact = estimates["high"].real
+        outside = (exact < dtype.min) | (exact > dtype.max)
+        if outside.any() and self.expectation.query.side(INTEGER_OVERFLOW) == "saturates":
+            estimates = estimates.copy()
+            estimates["whole"][outside] = exact[outside].clip(dtype.min, dtype.max)
+        return estimates
 
     def _push_forward(self) -> None:
         derivatives = self._evaluate(True, [each.tolist() for each in self.seeds])

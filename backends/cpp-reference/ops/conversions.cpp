@@ -10,6 +10,7 @@ Num astype(X x, C call) {
   const std::string& dtype = call.text("dtype");
   auto is = [&](const char* word) { return dtype.find(word) != dtype.npos; };
   if (is("bool")) return bool(x);
+  if (call.flag("to_nearest")) return std::nearbyint(x.re());
   if (is("int")) return truncated(x);
   return is("complex") ? lift(x, Kind::complex) : x.is_complex() ? real(x) : x;
 }

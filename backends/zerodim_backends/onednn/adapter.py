@@ -6,8 +6,9 @@ from zerodim_backends.adapter import Profile, Setup
 from zerodim_backends.miniframework.adapter import GlueAdapter
 from zerodim_backends.onednn.glue import DnnlGlue
 from zerodim_backends.onednn.transcript import transcript
-from zerodim_cases.conventions import Allowance, Dialect
+from zerodim_cases.conventions import INTEGER_OVERFLOW, Allowance, Dialect
 from zerodim_cases.dtypes import BFLOAT16, FLOAT32
+from zerodim_cases.ops.conversions import FLOAT_TO_INTEGER
 
 _OPENING = """from zerodim_backends.onednn.glue import DnnlGlue
 
@@ -21,13 +22,24 @@ _APPROXIMATIONS = Allowance(
     floor=32,
     computed_in=FLOAT32,
 )
+_CONVERSIONS = (
+    INTEGER_OVERFLOW(
+        "saturates",
+        "oneDNN's guide to data types: 'Conversions to integral datatypes saturate upon overflow'.",
+    ),
+    FLOAT_TO_INTEGER(
+        "nearest",
+        "oneDNN's guide to data types: the rounding mode 'is set to round-to-nearest tie-even by"
+        " default on x64 systems'.",
+    ),
+)
 
 
 class OneDNN(GlueAdapter):
     glue: DnnlGlue
     # oneDNN's guide to data types: "low-precision datatype acceleration ignores floating-point
     # environment and will flush denormal outputs to zero".
-    dialect = Dialect(flushes=[BFLOAT16], allowances=[_APPROXIMATIONS])
+    dialect = Dialect(*_CONVERSIONS, flushes=[BFLOAT16], allowances=[_APPROXIMATIONS])
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, _OPENING)

@@ -34,6 +34,11 @@ ONE_ELEMENT = Convention(
     "Do float(), int(), complex() and operator.index() take a tensor of shape (1,)?",
     {"accepted": "They take any tensor of one element.", "refused": "They take only 0-D."},
 )
+FLOAT_TO_INTEGER = Convention(
+    "float-to-integer",
+    "How does a cast to an integer dtype round?",
+    {"truncates": "Toward zero.", "nearest": "To the nearest integer, and a tie to the even one."},
+)
 
 _PYTHON_OF_CATEGORY = (BOOL, INT64, FLOAT64, COMPLEX128)
 
@@ -46,8 +51,10 @@ def _holders(x: Array) -> tuple[DType, ...]:
 
 def _cast(q: Query) -> DType:
     to: DType = q.attrs["dtype"]
-    if q.operands[0].dtype.inexact and to in INTEGERS and to not in _holders(q.value(0)):
-        q.waive("C leaves the conversion of a float that the integer type cannot hold undefined")
+    if q.operands[0].dtype.inexact and to in INTEGERS:
+        q.attrs["to_nearest"] = q.side(FLOAT_TO_INTEGER) == "nearest"
+        if to not in _holders(q.value(0)):
+            q.waive("C leaves the conversion of a float that the integer cannot hold undefined")
     return to
 
 
