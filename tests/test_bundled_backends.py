@@ -6,6 +6,7 @@ The slow backends run a slice of the catalogue here; tox.ini runs all of it.
 import pytest
 
 from zerodim_backends.array_api import standard
+from zerodim_reports import store
 
 FIRST_OPS = (
     "min,max,amin,amax,prod,logsumexp,all,any,sum,mean,vector_norm,prelu,softmax,log_softmax,add,"
@@ -102,3 +103,11 @@ def test_a_rare_attribute_goes_only_to_an_adapter_that_takes_it(zerodim, backend
     case = "softmax(float32[],axis=0,dtype=float64)@1.7"
     run = zerodim("run", "--backend", backend, "--case", case)
     assert verdict in run.stdout.lower()
+
+
+def test_torch_compile_blames_no_signature_for_another_in_its_graph(clean_run, tmp_path):
+    clean_run("torch:compile", "--op", "full_like")
+    _, result, _ = store.read(tmp_path / "zerodim-report")
+    statuses = {group.signature: group.status for group in result.groups}
+    assert statuses["full_like(float32[],float32[])"] == "known"
+    assert statuses["full_like(float32[],py.int)"] == "passed"
