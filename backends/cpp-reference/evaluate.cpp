@@ -19,13 +19,11 @@ Lane flatten(Tensors tensors) {
 
 struct Weighted {
   Real total = 0, cancelled = 0, terms = 0;
-  std::vector<Real> uses = {};
 };
 
 // The derivative of <upstream, results> along the tangents that the operands had.
-Weighted weigh(const Probe& probe, const Tensors& results, bool by_use = false) {
+Weighted weigh(const Probe& probe, const Tensors& results) {
   Real total = 0, size = 0, terms = 0;
-  std::vector<Real> uses;
   for (size_t k = 0; k < results.size(); ++k)
     for (size_t i = 0; i < std::min(probe.seeds.at(k).size(), results[k].data.size()); ++i) {
       const Complex tangent = results[k].data[i].tangent;
@@ -33,10 +31,9 @@ Weighted weigh(const Probe& probe, const Tensors& results, bool by_use = false) 
                         tangent.imag() * probe.seeds[k][i].imag();
       total += term;
       size += std::fabs(term);
-      if (by_use && results[k].data.size() > 1) uses.push_back(term);
       if (probe.seeds[k][i] != 0.0) terms += std::max(std::fabs(term), std::fabs(tangent.real()));
     }
-  return {total, size - std::fabs(total), terms, std::move(uses)};
+  return {total, size - std::fabs(total), terms};
 }
 
 template <class F>
@@ -87,8 +84,7 @@ Estimates differentiate(const Probe& probe, Call& call, Real side, Tensors& resu
       for (size_t i = 0; i < call.operands[operand].data.size(); ++i) {
         auto along = [&](Complex direction) {
           call.operands[operand].data[i].tangent = side * direction;
-          const bool by_use = call.operands[operand].shape.empty() && !probe.complex[operand];
-          Weighted both = weigh(probe, results = run(probe, call), by_use);
+          Weighted both = weigh(probe, results = run(probe, call));
           if (probe.twice && operand == 0) {
             // The gradients of its two uses are added, and can cancel.
             call.operands[1].data[i].tangent = 0;
@@ -102,7 +98,6 @@ Estimates differentiate(const Probe& probe, Call& call, Real side, Tensors& resu
         // The upstream gradient is an operand too: terms that cancel are its conditioning.
         found.push_back({side * Complex(re.total, im.total), probe.eps * (re.cancelled + im.cancelled)});
         found.back().terms = std::max(re.terms, im.terms);
-        found.back().uses = re.uses;
       }
   }
   return found;
@@ -127,20 +122,12 @@ void straddle(Estimate& right, const Estimate& left) {
   right.centre = (right.centre.value + left.centre.value) / 2.0L;
 }
 
-// Each use of an operand is rounded on its own, so their moves need not cancel.
-Real distance(const Estimate& a, const Estimate& b) {
-  Real summed = 0;
-  for (size_t i = 0; i < std::min(a.uses.size(), b.uses.size()); ++i)
-    summed += std::fabs(a.uses[i] - b.uses[i]);
-  return std::max(distance(a.centre, b.centre), a.kink > 0 || b.kink > 0 ? 0 : summed);
-}
-
 // Adds to the spread how far `moved` lies outside the estimate. False if it is not finite.
-bool widen(Estimate& estimate, const Estimate& moved) {
+bool widen(Estimate& estimate, const Num& moved) {
   if (estimate.widened || !isfinite(estimate.centre)) return true;
-  estimate.widened = isfinite(moved.centre);
+  estimate.widened = isfinite(moved);
   if (estimate.widened)
-    estimate.spread += std::max(distance(moved, estimate) - estimate.kink, 0.0L);
+    estimate.spread += std::max(distance(moved, estimate.centre) - estimate.kink, 0.0L);
   return estimate.widened;
 }
 
@@ -157,9 +144,9 @@ void condition(const Probe& probe, Call& call, Num& element, Evaluation& at, boo
     const Lane values = flatten(results.empty() ? run(probe, call) : std::move(results));
     bool complete = true;
     if (values.size() == at.values.size()) {
-      for (size_t i = 0; i < values.size(); ++i) complete &= widen(at.values[i], {values[i]});
+      for (size_t i = 0; i < values.size(); ++i) complete &= widen(at.values[i], values[i]);
       for (size_t i = 0; i < std::min(derivatives.size(), at.derivatives.size()); ++i)
-        complete &= widen(at.derivatives[i], derivatives[i]);
+        complete &= widen(at.derivatives[i], derivatives[i].centre);
     }
     if (complete) break;
   }
@@ -171,7 +158,6 @@ void condition(const Probe& probe, Call& call, Num& element, Evaluation& at, boo
 Evaluation evaluate(const Probe& probe, Call& call) {
   Evaluation at;
   span = {};
-  rounding = probe.eps;
   for (const Tensor& result : run(probe, call)) {
     at.shapes.push_back(result.shape);
     for (const Num& y : result.data) at.values.push_back({y});

@@ -12,8 +12,6 @@ struct Estimate {
   Real kink = 0;    // half the distance between the two one-sided derivatives
   Real terms = 0;   // of a derivative: the summed sizes of its terms, each with or without its seed
   bool widened = false;  // whether `spread` has the share of the input now being scaled
-  // Of the gradient of a 0-D operand that is broadcast: the term of each element of the result.
-  std::vector<Real> uses = {};
 };
 using Estimates = std::vector<Estimate>;
 

@@ -63,7 +63,7 @@ struct Record {
 };
 
 void record(const Estimates& estimates, std::vector<Record>& records) {
-  for (const auto& [x, spread, kink, terms, widened, uses] : estimates) {
+  for (const auto& [x, spread, kink, terms, widened] : estimates) {
     const std::complex<double> high(x.value);
     const bool finite = std::isfinite(high.real()) && std::isfinite(high.imag());
     const Int whole = x.is_integer() ? x.whole : std::fabs(x.re()) < 0x1p126L ? Int(x.re()) : 0;

@@ -5,7 +5,6 @@
 namespace zd {
 
 Span span;
-Real rounding = 0;
 
 namespace {
 

@@ -48,9 +48,6 @@ struct Span {
 };
 extern Span span;
 
-// The relative error of one step in the dtype that is being judged, or 0.
-extern Real rounding;
-
 // `x` as a number of at least that kind.
 Num lift(Num x, Kind kind);
 

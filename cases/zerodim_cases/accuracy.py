@@ -48,21 +48,9 @@ def largest(attrs: dict[str, Any], *columns: Array) -> Array:
 
 
 def _inverse_size(attrs: dict[str, Any], *columns: Array) -> Array:
-    """For each row, 1 over the size of its smallest sample, and at least 1."""
-    sizes = [
-        np.abs(column).max(axis=-1) if column.ndim > 1 else np.abs(column) for column in columns
-    ]
-    samples = np.hstack([each.reshape(len(each), -1) for each in sizes])
-    return np.asarray(1 / samples.min(axis=1, initial=1))
+    sizes = [np.abs(column).reshape(len(column), -1).max(axis=1) for column in columns]
+    return np.asarray(1 / np.min(sizes, axis=0, initial=1))
 
 
 # For x / |x|, whose derivative is a difference of two terms of size 1 / |x|. At rank 0 it is 0.
 NORMALIZED = Accuracy(cancels=1, gradient_cancels=_inverse_size, textbook=True)
-
-
-def _weighted_inverse_size(attrs: dict[str, Any], x: Array, *weight: Array) -> Array:
-    return _inverse_size(attrs, x) * (largest(attrs, *weight) if weight else 1)
-
-
-# The same times a weight, which scales those terms.
-WEIGHTED_NORM = Accuracy(cancels=1, gradient_cancels=_weighted_inverse_size, textbook=True)

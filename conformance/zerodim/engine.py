@@ -23,7 +23,7 @@ from zerodim_cases.catalogue import find_op, register
 from zerodim_cases.conventions import Stance
 from zerodim_cases.generation import find_case, generate
 from zerodim_cases.op import Op
-from zerodim_cases.verdicts import DEATHS, Level, Status
+from zerodim_cases.verdicts import DEATHS, Kind, Level, Status
 from zerodim_reports.records import Group, OpResult, Side
 
 # Items come op by op, so the backends of one worker share the op's cases.
@@ -118,7 +118,8 @@ class _Item:
         alone = Trial(self.op, self.profile, functools.partial(observe, together=False))
         confirmed = []
         for verdict in verdicts:
-            doubtful = verdict.kind not in DEATHS and self.ledger.is_new(verdict)
+            new = verdict.kind not in DEATHS and self.ledger.is_new(verdict)
+            doubtful = new or verdict.kind is Kind.RAISED  # a known error can be another member's
             confirmed += alone.run([verdict.block], self._neighbours) if doubtful else [verdict]
         return confirmed
 

@@ -7,13 +7,6 @@ using Rows = const std::vector<Lane>&;
 
 Num hinge(X x) { return maximum(x, 0); }
 
-// Of two computed terms. Where they differ by less than their rounding, either slope can come out.
-Num hinge(X a, X b) {
-  const Real gap = std::fabs(a.re() - b.re()), size = std::fabs(a.re()) + std::fabs(b.re());
-  const Num y = lift(hinge(a - b), Kind::real);  // a sum of integers would drop the mark
-  return gap > 0 && gap < rounding * size ? singular(y) : y;
-}
-
 // A keyword operand among the elements `xs`, or 1 if it was not passed.
 Num factor(Xs xs, C call, const std::string& name) {
   const Tensor* operand = call.keyword(name);
@@ -145,7 +138,7 @@ Num cosine_embedding(Rows rows, C call) {
 Num triplet(Rows rows, C call) {
   Num negative = distance(rows[0], rows[2], call);
   if (call.flag("swap")) negative = minimum(negative, distance(rows[1], rows[2], call));
-  return hinge(distance(rows[0], rows[1], call) + call.number("margin"), negative);
+  return hinge(distance(rows[0], rows[1], call) - negative + call.number("margin"));
 }
 
 const Family losses([] {

@@ -1,6 +1,5 @@
 """torch.compile with inductor, on the whole graph, forward and backward."""
 
-import contextlib
 import dataclasses
 import functools
 import gc
@@ -165,17 +164,12 @@ class Compile(Torch):
 
     def load(self, source: str) -> Callable[..., Any]:
         scope = self.defined(source)
-        if "call" in scope:
-            scope["call"] = functools.partial(self._call, self._together.get(source), scope["call"])
+        if source in self._together:
+            scope["call"] = self._together[source]
+        elif "call" in scope:
+            scope["call"] = functools.partial(self._alone, scope["call"])
         run: Callable[..., Any] = scope["run"]
         return run
-
-    def _call(self, together: Any, alone: Any, *arguments: Any) -> Any:
-        """A joint graph that is traced anew can fail for the sake of any of its members."""
-        if together:
-            with contextlib.suppress(Exception):
-                return together(*arguments)
-        return self._alone(alone, *arguments)
 
     def _alone(self, compiled: Any, *arguments: Any) -> Any:
         """Dynamo rewords the error of a call that eager torch has no kernel or overload for."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from zerodim_cases import promotion, shapes
-from zerodim_cases.accuracy import EXACT, NORMALIZED, SELECTS, TEXTBOOK, WEIGHTED_NORM, Accuracy
+from zerodim_cases.accuracy import EXACT, NORMALIZED, SELECTS, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import FLOAT32, FLOAT64, INEXACT, INT32, INT64, DType, Shape
 from zerodim_cases.op import KEEPDIMS, OMIT, ONE_AXIS, Each, Input, Op, Trait, on
@@ -61,7 +61,7 @@ def _trailing_norm(name: str) -> Op:
         (ORDINARY,),
         defaults={"eps": 1e-5},
         shape=_over_trailing_axes,
-        accuracy=WEIGHTED_NORM,
+        accuracy=NORMALIZED,
     )
 
 

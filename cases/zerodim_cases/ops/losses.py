@@ -153,17 +153,9 @@ def loss(
     return Op(name, "loss", defaults={"reduction": "mean", **defaults}, **fields)
 
 
-def _summed_slopes(attrs: dict[str, Any], x: Array, target: Array) -> Array:
-    """A broadcast operand's gradient sums slopes of either sign. Where they are constant, no
-    input's conditioning shows that they cancel."""
-    steepest = attrs.get("delta", 1) if x.shape != target.shape else 0
-    return np.full(len(x), steepest)
-
-
-def _robust(name: str, *layouts: Layout, **defaults: Any) -> Op:
-    """A function of input - target that turns linear."""
-    accuracy = Accuracy(gradient_cancels=_summed_slopes, textbook=True)
-    return loss(name, (ANY,), (*_elementwise(), *layouts), accuracy=accuracy, **defaults)
+def _of_difference(name: str, *layouts: Layout, **defaults: Any) -> Op:
+    """A function of input - target."""
+    return loss(name, (ANY,), (*_elementwise(), *layouts), **defaults)
 
 
 _CLASSIFIED = (
@@ -176,9 +168,9 @@ _ONLY_CLASS = CLASS._replace(values=(0,))
 
 OPS = (
     loss("l1_loss", (ANY,), _elementwise(), more={"dtypes": INEXACT, "dtype": promotion.magnitude}),
-    loss("mse_loss", (ANY,), _elementwise()),
-    _robust("smooth_l1_loss", *on((), (), beta=2.5), beta=1.0),
-    _robust("huber_loss", *on((), (), delta=2.5), delta=1.0),
+    _of_difference("mse_loss"),
+    _of_difference("smooth_l1_loss", *on((), (), beta=2.5), beta=1.0),
+    _of_difference("huber_loss", *on((), (), delta=2.5), delta=1.0),
     loss(
         "binary_cross_entropy",
         (Input((0, 1), (0, 1), special=False), PROBABILITY),
