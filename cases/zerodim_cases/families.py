@@ -4,13 +4,15 @@ import itertools
 from collections.abc import Iterator
 
 from zerodim_cases import dtypes as dt
+from zerodim_cases import values
 from zerodim_cases.dtypes import DType
 from zerodim_cases.expectation import Expectation, Outcome
-from zerodim_cases.op import Trait
+from zerodim_cases.op import Input, Trait
 from zerodim_cases.rows import Depth
 from zerodim_cases.signature import Form, Origin
 from zerodim_cases.subject import FULL, SMOKE, STANDARD, Draft, Offer, Subject
 from zerodim_cases.verdicts import Level
+from zerodim_cases.widths import floating_counts
 
 
 def _when(condition: object) -> Level:
@@ -39,9 +41,7 @@ def layouts(s: Subject) -> Iterator[Offer]:
 
 
 def precisions(s: Subject) -> Iterator[Offer]:
-    """Other dtypes, where the plainest call computes little or reads no 0-D value."""
-    if s.has(Trait.BROADCASTS):
-        return
+    """Other dtypes, where the plainest call computes little, reads no 0-D value or is not tuned."""
 
     def reads_0d(draft: Draft) -> bool:
         return any(k in draft.zero_dim for k in draft.data)
@@ -50,16 +50,22 @@ def precisions(s: Subject) -> Iterator[Offer]:
         ranked = any(draft.operands[k].shape for k in draft.data)
         return ranked and not any(result.shape for result in s.expected(draft).results)
 
+    def is_tuned(draft: Draft) -> bool:
+        changed = dict(set(draft.attrs) - set(s.plain.attrs))
+        numbers = [name for name, value in changed.items() if type(value) in (int, float)]
+        return reads_0d(draft) and bool(set(numbers) - {"axis"})
+
     valid = [(layout, draft) for layout, draft, _ in s.layouts if draft in s.valid]
-    for wanted, dtypes in (
-        (reads_0d, (dt.FLOAT64, dt.COMPLEX64)),
-        (reduces, (dt.FLOAT64, dt.FLOAT16)),
+    for wanted, dtype, gradient in (
+        (reads_0d, dt.FLOAT64, STANDARD),
+        (reads_0d, dt.COMPLEX64, FULL),
+        (reduces, dt.FLOAT64, STANDARD),
+        (reduces, dt.FLOAT16, FULL),
+        (is_tuned, dt.FLOAT16, STANDARD),
     ):
-        first = [layout for layout, draft in valid if wanted(draft)][:1]
-        for layout, dtype in itertools.product(first, dtypes):
-            if dtype in s.op.dtypes:
-                offer = Offer(s.draft(layout, dtype), STANDARD)
-                yield from s.with_gradient(offer, _when(dtype is dt.FLOAT64))
+        first = next((layout for layout, draft in valid if wanted(draft)), None)
+        if first and dtype in s.op.dtypes:
+            yield from s.with_gradient(Offer(s.draft(first, dtype), STANDARD), gradient)
 
 
 def broadcasts(s: Subject) -> Iterator[Offer]:
@@ -177,6 +183,20 @@ def widths(s: Subject) -> Iterator[Offer]:
         yield Offer(draft.change(position, dtype=dt.FLOAT64), STANDARD, Depth.FEW)
 
 
+def counts(s: Subject) -> Iterator[Offer]:
+    """Each whole-number operand of an elementwise op, such as a degree, as a 0-D float."""
+    for position in floating_counts(s.op):
+        source = s.plain.inputs[position]
+        whole = source.values or values.ordinary(source, dt.INT64)
+        inputs = list(s.plain.inputs)
+        inputs[position] = Input(values=whole, differentiable=False)
+        for dtype, own in ((dt.FLOAT32,) * 2, (dt.FLOAT16,) * 2, (dt.FLOAT32, dt.FLOAT64)):
+            draft = s.plain_in(dtype)._replace(inputs=tuple(inputs))
+            draft = draft.change(position, dtype=own, data=True)
+            draft = draft if own is dtype else draft.beside_vectors(position)
+            yield from s.with_gradient(Offer(draft, STANDARD, Depth.FEW))
+
+
 def views(s: Subject) -> Iterator[Offer]:
     """Each 0-D operand as a view into the middle of a vector."""
     # A truth value is the same for most values, so only edges tell the element from a neighbour.
@@ -210,7 +230,7 @@ def twice(s: Subject) -> Iterator[Offer]:
 def _single_tensor(s: Subject, draft: Draft) -> Expectation | None:
     expected = s.expected(draft)
     unjudged = s.has(Trait.RANDOM) and not s.op.support
-    excluded = unjudged or s.op.traits & (Trait.PYTHON | Trait.DATA_DEPENDENT)
+    excluded = unjudged or s.has(Trait.PYTHON)
     return expected if expected.results and not expected.sequence and not excluded else None
 
 
@@ -219,7 +239,8 @@ def in_place(s: Subject) -> Iterator[Offer]:
     expected = _single_tensor(s, s.plain)
     if not expected or not s.plain.operands or expected.results[0] != s.plain.operands[0][:2]:
         return
-    if s.has(Trait.RANDOM):  # a method such as `normal_` reads no parameter from its tensor
+    # A method such as `normal_` reads no parameter from its tensor.
+    if s.has(Trait.RANDOM) or s.has(Trait.DATA_DEPENDENT):
         return
     drafts = [s.plain]
     if 0 in s.plain.zero_dim:
@@ -311,6 +332,7 @@ EAGER = (
     operators,
     mixed,
     widths,
+    counts,
     views,
     twice,
     in_place,

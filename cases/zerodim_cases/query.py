@@ -43,6 +43,7 @@ class Query:
         self.attrs = attrs
         self.stances: list[Stance] = []
         self.waived = ""
+        self.open_results: tuple[int, ...] = ()  # the positions of results that may hold anything
         self.limits: Limits = ()
         self.read_tensors = False  # whether a rule looked at the values of a tensor
         self.compute: DType | None = None  # the dtype that the operands are converted to

@@ -1,7 +1,10 @@
-"""Floating operands of different widths, for an op that has no rule of promotion of its own."""
+"""Floating operands that an op's own rules do not expect: of another width, or as a count."""
+
+import functools
 
 from zerodim_cases import promotion
 from zerodim_cases.conventions import Convention
+from zerodim_cases.dtypes import FLOAT16, FLOAT32, FLOAT64, INTEGERS
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.query import Query, Unspecified
 
@@ -15,10 +18,27 @@ MIXED_WIDTHS = Convention(
         "first": "The dtype of the first operand.",
     },
 )
+FLOATING_COUNT = Convention(
+    "floating-count",
+    "May a whole-number operand, such as a degree or the exponent of ldexp, have a floating dtype?",
+    {"open": "It is not specified, and may raise.", "operand": "Yes, and it counts as data."},
+)
+
+
+@functools.cache
+def floating_counts(op: Op) -> tuple[int, ...]:
+    """The positions at which a floating elementwise op takes whole numbers."""
+    if Trait.BROADCASTS not in op.traits or not {FLOAT16, FLOAT32, FLOAT64} <= set(op.dtypes):
+        return ()
+    inputs = op.inputs_of(op.layouts[0])
+    return tuple(k for k, source in enumerate(inputs) if source.dtype in INTEGERS)
 
 
 def unify(op: Op, q: Query) -> None:
     """Gives the operands the one dtype that the dialect says, before the op's rules see them."""
+    for position in floating_counts(op):
+        if q.operands[position].dtype.inexact and q.side(FLOATING_COUNT) == "open":
+            raise Unspecified("the dialect defines this operand for integers only")
     if Trait.PROMOTES in op.traits:
         return
     dtypes = [x.dtype for x in q.operands if x.data and not x.is_number]

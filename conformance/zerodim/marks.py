@@ -108,9 +108,10 @@ def _compare_value(got: Array, estimates: Array, dtype: DType, exact: Exact) -> 
 
 
 def judge_values(got: Sequence[Array], expectation: Expectation, exact: Exact) -> Marks:
-    triples = zip(got, exact.values, expectation.results, strict=True)
     comparisons = [
-        _compare_value(g, estimates, spec.dtype, exact) for g, estimates, spec in triples
+        _compare_value(got[k], exact.values[k], spec.dtype, exact)
+        for k, spec in enumerate(expectation.results)
+        if k not in expectation.query.open_results
     ]
     return _marks(comparisons, exact.waived)
 

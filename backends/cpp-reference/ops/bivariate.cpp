@@ -5,7 +5,7 @@
 namespace zd {
 namespace {
 
-// The remainder with the sign of the dividend.
+// The remainder with the sign of the dividend. Where it jumps, only its slope by y does too.
 Num fmod(X x, X y) {
   if (x.is_integer() && y.is_integer()) {
     require(bool(y), "integer division by zero");
@@ -13,15 +13,17 @@ Num fmod(X x, X y) {
   }
   const Real rest = std::fmod(x.re(), y.re());
   const Num result = chain(x, y, rest, 1, -std::round((x.re() - rest) / y.re()));
-  return rest == 0 && x ? singular(result) : result;
+  return rest == 0 && x && y.varies() ? singular(result) : result;
 }
 
 // The remainder with the sign of the divisor, as in Python.
 Num remainder(Xs xs, C call) {
   X x = xs[0], y = xs[1];
   const Num rest = fmod(x, y);
-  if (!rest && !rest.is_integer())
-    return singular(std::copysign(Real(0), (call.flag("zero_follows_dividend") ? x : y).re()));
+  if (!rest && !rest.is_integer()) {
+    const Real zero = std::copysign(Real(0), (call.flag("zero_follows_dividend") ? x : y).re());
+    return y.varies() ? singular(zero) : chain(x, zero, 1);
+  }
   if (!rest) return rest;
   return (rest.re() < 0) != (y.re() < 0) ? rest + y : rest;
 }
@@ -68,8 +70,9 @@ Num nextafter(Xs xs, C call) {
 }
 
 Num ldexp(X x, X n) {
-  const int reach = std::numeric_limits<Real>::max_exponent - 1;
-  const int exponent = static_cast<int>(std::clamp<Int>(n.whole, -reach, reach));
+  if (x.is_complex()) return complex(ldexp(real(x), n), ldexp(imag(x), n));
+  const Real reach = std::numeric_limits<Real>::max_exponent - 1;
+  const int exponent = std::lround(std::clamp(n.re(), -reach, reach));
   return chain(x, std::ldexp(x.re(), exponent), std::ldexp(Real(1), exponent));
 }
 

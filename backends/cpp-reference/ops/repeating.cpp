@@ -19,11 +19,13 @@ Tensors broadcast_arrays(C call) {
 }
 
 Tensors meshgrid(C call) {
+  const bool swapped = call.text("indexing") == "xy" && call.operands.size() > 1;
+  auto other = [&](size_t k) { return swapped && k < 2 ? 1 - k : k; };
   Shape shape;
-  for (const Tensor& x : call.operands) shape.push_back(x.size());
+  for (size_t k = 0; k < call.operands.size(); ++k) shape.push_back(call[other(k)].size());
   Tensors grids;
   for (size_t k = 0; k < shape.size(); ++k)
-    grids.push_back(tabulate(shape, [&](const Index& at) { return call[k].data[at[k]]; }));
+    grids.push_back(tabulate(shape, [&](const Index& at) { return call[k].data[at[other(k)]]; }));
   return grids;
 }
 

@@ -35,8 +35,9 @@ Num exponent(X x) { return x && isfinite(x) ? std::ilogb(x.re()) + 1 : 0; }
 
 Num mantissa(X x) {
   const Num y = x * std::ldexp(1.0L, -static_cast<int>(exponent(x).whole));
-  // It jumps at 0 and at every power of two.
-  return std::fabs(y.re()) > 0.5L ? y : singular(y);
+  if (!x || !isfinite(x)) return singular(y);
+  // It jumps at every power of two, below which its slope is twice as steep.
+  return abs(y) < 0.5 ? Num(y.re(), 2 * y.tangent.real()) : y;
 }
 
 Num nan_to_num(X x, C call) {

@@ -47,7 +47,13 @@ const Family sets([] {
   grouping("unique_counts", {&Groups::values, &Groups::counts});
   grouping("unique_inverse", {&Groups::values, &Groups::inverse});
   grouping("unique_all", {&Groups::values, &Groups::firsts, &Groups::inverse, &Groups::counts});
-  grouping("unique_consecutive", {&Groups::values, &Groups::inverse, &Groups::counts});
+  multiple("unique_consecutive", [](C call) {
+    const Groups groups = runs(call[0].item());
+    Tensors results{groups.values};
+    if (call.flag("return_inverse")) results.push_back(groups.inverse);
+    if (call.flag("return_counts")) results.push_back(groups.counts);
+    return results;
+  });
   single("isin", isin);
 });
 

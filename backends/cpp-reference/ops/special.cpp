@@ -111,7 +111,7 @@ Num entr(X x) {
 void polynomial(const char* name, Num (*next)(long, X, X, X)) {
   elementwise(name, [next](Xs xs, C) {
     Num current = 1.0, before = 0.0;
-    for (long k = 0; k < xs[1].whole; ++k)
+    for (long k = 0; k < std::lround(xs[1].re()); ++k)
       before = std::exchange(current, next(k, xs[0], current, before));
     return current;
   });

@@ -19,7 +19,7 @@ silu = unary("silu")
 mish = unary("mish")
 elu = Operation(lambda x, alpha=1: apply("elu", x, alpha))
 leaky_relu = Operation(lambda x, negative_slope=0.01: apply("leaky_relu", x, negative_slope))
-hardtanh = Operation(lambda x, min=-1, max=1: apply("clip", x, min, max))
+hardtanh = Operation(lambda x, min=-1, max=1: apply("clip", x, min, max, floating=False))
 softplus = Operation(lambda x, beta=1, threshold=20: apply("softplus", x, beta, threshold))
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from zerodim_cases import promotion, shapes, templates
 from zerodim_cases.accuracy import EXACT, TEXTBOOK, Accuracy, Zeros
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import ALL, FLOAT64, FLOATS, INEXACT, REALS, Array, Shape
+from zerodim_cases.dtypes import ALL, FLOAT64, FLOATS, INEXACT, REALS, SIGNED, Array, DType, Shape
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Op, on
-from zerodim_cases.query import Limits, Query, require
+from zerodim_cases.query import Limits, Query, Unspecified, require
 from zerodim_cases.waivers import (
     VANISHES_AT_MINUS_INFINITY,
     nan_or,
@@ -54,7 +54,7 @@ def _size(attrs: dict[str, Any], x: Array) -> Array:
 
 def _gate_terms(attrs: dict[str, Any], x: Array) -> Array:
     """The slope of a gate that nears 1 cancels, and is multiplied by x until the gate is 1."""
-    return np.asarray(np.clip(x, 1, 40))
+    return np.asarray(np.clip(x.real, 1, 40))
 
 
 GATED = Accuracy(zeros=Zeros.SIGNED, gradient_cancels=_gate_terms)  # x times a positive gate
@@ -81,6 +81,13 @@ def _softplus_shape(q: Query) -> Shape:
     if q.side(SOFTPLUS_THRESHOLD) == "none":
         q.attrs["threshold"] = np.inf
     return q.shape
+
+
+def _hardtanh_dtype(q: Query) -> DType:
+    dtype = promotion.promoted(q)
+    if not dtype.inexact and not (q.attrs["min"].is_integer() and q.attrs["max"].is_integer()):
+        raise Unspecified("a fractional bound does not fit an integer tensor")
+    return dtype
 
 
 def _glu_shape(q: Query) -> Shape:
@@ -125,6 +132,8 @@ OPS = (
         {"min": -1.0, "max": 1.0},
         {"min": -0.5, "max": 2.0},
         edges=(-0.5, 2),
+        dtypes=FLOATS + SIGNED,
+        dtype=_hardtanh_dtype,
         accuracy=EXACT,
         aliases=("hard_tanh",),
     ),
@@ -167,6 +176,7 @@ OPS = (
     unary(
         "silu",
         edges=(9.5, -17),
+        dtypes=INEXACT,
         accuracy=GATED,
         aliases=("swish",),
         **VANISHES_AT_MINUS_INFINITY,

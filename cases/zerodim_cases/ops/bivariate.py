@@ -12,6 +12,7 @@ from zerodim_cases.dtypes import (
     FLOAT32,
     FLOAT64,
     FLOATS,
+    INEXACT,
     INT32,
     INTEGERS,
     NUMBERS,
@@ -174,7 +175,7 @@ OPS = (
     function(
         "ldexp",
         inputs=(Input(), Input((-9, 9), (20, -20, 130, -130, 1030), dtype=INT32)),
-        dtypes=FLOATS,
+        dtypes=INEXACT,
         accuracy=LIBM,
     ),
     function("heaviside", dtype=partial(_integer_or_floating, INTEGER_STEP), accuracy=EXACT),

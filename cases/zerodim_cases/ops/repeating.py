@@ -51,7 +51,10 @@ def _repeated(q: Query) -> Shape:
 
 
 def _grids(q: Query) -> list[Shape]:
-    return [tuple(as_vector(q, shape)[0] for shape in q.shapes)] * len(q.shapes)
+    shape = tuple(as_vector(q, shape)[0] for shape in q.shapes)
+    if q.attrs["indexing"] == "xy":
+        shape = (*shape[1::-1], *shape[2:])
+    return [shape] * len(q.shapes)
 
 
 def _padded(q: Query) -> Shape:
@@ -100,7 +103,11 @@ OPS = (
         aliases=("broadcast_tensors",),
     ),
     moving(
-        "meshgrid", layouts=[x._replace(attrs=(("indexing", "ij"),)) for x in _PAIRS], shape=_grids
+        "meshgrid",
+        layouts=[
+            x._replace(attrs=(("indexing", order),)) for order in ("ij", "xy") for x in _PAIRS
+        ],
+        shape=_grids,
     ),
     moving(
         "sum_to_size",

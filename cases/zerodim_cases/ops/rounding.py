@@ -51,7 +51,7 @@ def _is_finite(x: Array) -> bool:
 
 def _frexp_shapes(q: Query) -> list[Shape]:
     if not _is_finite(q.value(0)):
-        q.waive("C leaves the exponent of an infinity or NaN unspecified")
+        q.open_results = (1,)  # C leaves the exponent of an infinity or NaN unspecified
     return [q.shape, q.shape]
 
 

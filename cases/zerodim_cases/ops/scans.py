@@ -6,7 +6,7 @@ from functools import partial
 from zerodim_cases import promotion
 from zerodim_cases.accuracy import EXACT, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import ALL, NUMBERS, ORDERED, Shape
+from zerodim_cases.dtypes import ALL, INEXACT, NUMBERS, ORDERED, Shape
 from zerodim_cases.op import OMIT, Each, Input, Op, on
 from zerodim_cases.ops.sorting import lanes, with_indices
 from zerodim_cases.query import Query, require
@@ -38,7 +38,11 @@ OPS = (
     running_total("cumulative_sum", aliases=("cumsum",)),
     running_total("cumulative_prod", aliases=("cumprod",)),
     # The backward formula works on logarithms: it subtracts the result and adds the operand again.
-    scan("logcumsumexp", accuracy=Accuracy(cancels=1, gradient_cancels=lambda attrs, x: x)),
+    scan(
+        "logcumsumexp",
+        dtypes=INEXACT,
+        accuracy=Accuracy(cancels=1, gradient_cancels=lambda attrs, x: x),
+    ),
     running_extremum("cummax"),
     running_extremum("cummin"),
     Op(

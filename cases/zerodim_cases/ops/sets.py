@@ -1,6 +1,7 @@
 """Unique elements and membership."""
 
 from functools import partial
+from typing import Any
 
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import EXACT
@@ -16,17 +17,21 @@ INVERSE_SHAPE = Convention(
 )
 
 
-def _unique(name: str, *extras: str) -> Op:
-    """An op that returns the unique elements of a 0-D tensor, then these integer results."""
+def _unique(name: str, *extras: str, **fields: Any) -> Op:
+    """An op that returns the unique elements of a 0-D tensor, then these integer results, unless
+    an attribute turns one off."""
+
+    def asked(q: Query) -> list[str]:
+        return [extra for extra in extras if q.attrs.get(f"return_{extra}", True)]
 
     def shape(q: Query) -> list[Shape]:
-        ranked = [x != "inverse" or q.side(INVERSE_SHAPE) == "flat" for x in ("values", *extras)]
+        ranked = [x != "inverse" or q.side(INVERSE_SHAPE) == "flat" for x in ("values", *asked(q))]
         return [(1,) if is_vector else q.shape for is_vector in ranked]
 
     def dtype(q: Query) -> list[DType]:
-        return [promotion.promoted(q), *[INT64] * len(extras)]
+        return [promotion.promoted(q), *[INT64] * len(asked(q))]
 
-    return _set(name, shape=shape, dtype=dtype)
+    return _set(name, shape=shape, dtype=dtype, **fields)
 
 
 _set = partial(Op, family="sets", dtypes=ALL, accuracy=EXACT, differentiable=False)
@@ -36,7 +41,13 @@ OPS = (
     _unique("unique_counts", "counts"),
     _unique("unique_inverse", "inverse"),
     _unique("unique_all", "indices", "inverse", "counts"),
-    _unique("unique_consecutive", "inverse", "counts"),
+    _unique(
+        "unique_consecutive",
+        "inverse",
+        "counts",
+        layouts=(*on(()), *on((), return_inverse=False), *on((), return_counts=False)),
+        defaults={"return_inverse": True, "return_counts": True},
+    ),
     _set(
         "isin",
         layouts=(

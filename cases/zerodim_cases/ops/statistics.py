@@ -103,13 +103,20 @@ def _integrated(q: Query) -> Shape:
     return shapes.reduced(q)
 
 
-def _near_inner_edge(x: Array) -> bool:
-    """Three bins from -3 to 3 meet at -1 and 1."""
-    return bool(np.isclose(np.abs(x.astype(float)), 1, rtol=0.02).any())
+_BINS = (3, 1, 25)
+
+
+def _near_inner_edge(x: Array) -> frozenset[int]:
+    """The numbers of bins from -3 to 3 that have an inner edge within rounding of an element."""
+    slack = 0.02 if x.dtype.itemsize == 2 else 1e-5
+    elements = x.astype(float).reshape(-1, 1)
+    return frozenset(
+        n for n in _BINS if (abs(elements - np.arange(1, n) * 6 / n + 3) < slack).any()
+    )
 
 
 def _counts(q: Query) -> Shape:
-    if "min" in q.attrs and q.attrs["bins"] > 1 and _near_inner_edge(q.value(0)):
+    if "min" in q.attrs and q.attrs["bins"] in _near_inner_edge(q.value(0)):
         q.waive("the edges between bins are rounded, so an element on one may fall either way")
     return (q.attrs["bins"],)
 
@@ -209,11 +216,13 @@ OPS = (
         layouts=(
             *on((3,), dx=Each(OMIT, 0.25)),
             *on((3,), (3,)),
+            *on((3,), _SAMPLE_POINTS._replace(keyword="").at(3)),
             *on((1,), axis=0),
             *on((), axis=Each(OMIT, 0)),
             *on((3,), ORDINARY._replace(keyword="x")),
         ),
         inputs=(Input(), _SAMPLE_POINTS),
+        dtypes=INEXACT,
         defaults={"axis": -1, "dx": 1.0},
         shape=_integrated,
         dtype=promotion.floating,
@@ -227,8 +236,8 @@ OPS = (
         "histogram",
         "statistics",
         # Without a range the bins are laid around the data, which must then be finite.
-        layouts=(*on((), bins=Each(3, 1), min=-3, max=3), *on(ORDINARY, bins=Each(1, 3))),
-        inputs=(Input(edges=(-3, 3)),),
+        layouts=(*on((), bins=Each(*_BINS), min=-3, max=3), *on(ORDINARY, bins=Each(1, 3))),
+        inputs=(Input(edges=(-3, 3, 0.5, 2.5)),),
         dtypes=REALS,
         shape=_counts,
         split=_near_inner_edge,

@@ -16,4 +16,8 @@ STANCES = (
     ZERO_REMAINDER("dividend", "jax.numpy.remainder adjusts lax.rem only where that is not zero."),
 )
 
-REFUSALS = (r"x\.dtype=\w+ is not supported", r"Differentiation rule for '\w+' not implemented")
+REFUSALS = (
+    r"ldexp not supported for input types",
+    r"x\.dtype=\w+ is not supported",
+    r"Differentiation rule for '\w+' not implemented",
+)

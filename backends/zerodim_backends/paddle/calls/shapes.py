@@ -3,6 +3,7 @@
 import paddle
 
 from zerodim_backends.arguments import PROTOCOLS, keyed, needing_axis, sized, unless
+from zerodim_backends.observation import Unsupported
 from zerodim_backends.paddle.calls.release import BEFORE_3
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
@@ -36,7 +37,10 @@ def _eager(template: str) -> Spelling:
 
 
 def _meshgrid(call: Call) -> str:
-    call.take("indexing")  # "ij" is Paddle's only order
+    if "indexing" in (paddle.meshgrid.__doc__ or ""):
+        return "paddle.meshgrid({args}, {kw})"
+    if call.take("indexing") != "ij":  # older releases swallow any keyword
+        raise Unsupported("no attribute indexing")
     return "paddle.meshgrid({args})"
 
 

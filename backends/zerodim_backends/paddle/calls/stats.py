@@ -61,7 +61,8 @@ CALLS: dict[str, Spelling] = {
     "unique_counts": "paddle.unique({0}, return_counts=True)",
     "unique_inverse": "paddle.unique({0}, return_inverse=True)",
     "unique_all": "paddle.unique({0}, return_index=True, return_inverse=True, return_counts=True)",
-    "unique_consecutive": "paddle.unique_consecutive({0}, return_inverse=True, return_counts=True)",
+    "unique_consecutive": "paddle.unique_consecutive({0}, return_inverse={return_inverse},"
+    " return_counts={return_counts})",
     "einsum": "paddle.einsum({equation}, {args})",
     "vector_norm": _vector_norm,
     "matrix_norm": renaming("paddle.linalg.matrix_norm", "ord", "p"),

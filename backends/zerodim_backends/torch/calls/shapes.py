@@ -53,7 +53,7 @@ CALLS: dict[str, Spelling] = PROTOCOLS | {
     "expand_as": "{0}.expand_as({1})",
     "sum_to_size": "{0}.sum_to_size({shape})",
     "tile": sized("torch.tile({0}, {repetitions})", "repetitions"),
-    "repeat": "torch.repeat_interleave({0}, repeats={repeats}, dim={axis})",
+    "repeat": "torch.repeat_interleave({0}, repeats={repeats}, {kw})",
     "pad": "F.pad({0}, {widths}, value={value})",
     "sequence_pad": "torch.nn.utils.rnn.pad_sequence({0}.split({lengths}), True, {1})",
     "block_diag": "torch.block_diag({args})",

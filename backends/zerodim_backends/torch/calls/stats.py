@@ -65,7 +65,8 @@ CALLS: dict[str, Spelling] = {
     "nonzero": "torch.nonzero({0}, as_tuple=True)",
     "unique_counts": "torch.unique({0}, return_counts=True)",
     "unique_inverse": "torch.unique({0}, return_inverse=True)",
-    "unique_consecutive": "torch.unique_consecutive({0}, return_inverse=True, return_counts=True)",
+    "unique_consecutive": "torch.unique_consecutive({0}, return_inverse={return_inverse},"
+    " return_counts={return_counts})",
     "einsum": "torch.einsum({equation}, {args})",
     "tensordot": "torch.tensordot({args}, dims={axes}, {kw})",
     "trace": "torch.trace({0})",

@@ -1,13 +1,19 @@
 """What torch makes of floats of different widths, outside its elementwise arithmetic."""
 
-from zerodim_cases.widths import MIXED_WIDTHS
+from zerodim_cases.widths import FLOATING_COUNT, MIXED_WIDTHS
 
 STANCES = (
+    FLOATING_COUNT(
+        "operand",
+        "torch.ldexp: 'exponents, typically integers'. BinaryOps.cpp builds the polynomials with"
+        " build_borrowing_binary_float_op, which promotes both operands.",
+    ),
     MIXED_WIDTHS(
         "promoted",
         "They are built on elementwise ops. inner of a scalar 'is equivalent to torch.mul'; dist is"
         " 'the p-norm of (input - other)'.",
-        only="gammainc gammaincc zeta inner dist pairwise_distance kl_div poisson_nll_loss",
+        only="gammainc gammaincc zeta inner dist pairwise_distance kl_div poisson_nll_loss"
+        " polynomial",
     ),
     MIXED_WIDTHS(
         "widest",
