@@ -66,7 +66,9 @@ void record(const Estimates& estimates, std::vector<Record>& records) {
   for (const auto& [x, spread, kink, terms, widened] : estimates) {
     const std::complex<double> high(x.value);
     const bool finite = std::isfinite(high.real()) && std::isfinite(high.imag());
-    const Int whole = x.is_integer() ? x.whole : std::fabs(x.re()) < 0x1p126L ? Int(x.re()) : 0;
+    const Real size = std::fabs(x.re());
+    Int whole = x.whole;
+    if (!x.is_integer()) whole = size < 0x1p63L ? int64_t(x.re()) : size < 0x1p126L ? Int(x.re()) : 0;
     records.push_back({high, std::complex<double>(finite ? x.value - Complex(high) : x.value / 2.0L),
                        double(spread), double(kink), double(terms), int64_t(whole)});
   }

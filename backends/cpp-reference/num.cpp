@@ -42,7 +42,13 @@ Num integer_power(Int base, Int exponent) {
   return Int(result);
 }
 
-Real power(Real x, Real y) { return std::pow(x, y); }
+// The general routine takes as long as a whole norm without it.
+Real power(Real x, Real y) {
+  if (y == 2) return x * x;
+  if (x > 0 && std::fabs(y) == 0.5L) return y > 0 ? std::sqrt(x) : 1 / std::sqrt(x);
+  return std::pow(x, y);
+}
+
 Complex power(Complex x, Complex y) { return y == Complex(0) ? Complex(1) : std::pow(x, y); }
 
 }  // namespace

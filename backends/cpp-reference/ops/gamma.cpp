@@ -47,8 +47,11 @@ Real zeta(Real s, Real q) {
     }
     total = last * (total + 0.5L + far / (s - 1));
   }
-  for (int k = kHead; k--;) total += std::pow(q + k, -s);
-  return total;
+  const Real first = std::pow(q, -s);
+  if (first == 0 || first == kInf || s == kInf) return total + first;
+  Real head = 0;  // as a multiple of the first term, since exp is much faster than pow
+  for (int k = kHead; k--;) head += std::exp(-s * std::log1p(k / q));
+  return total + first * head;
 }
 
 Real polygamma(long n, Real x) {
@@ -76,8 +79,10 @@ Num hurwitz_zeta(X s, X q) {
 // log(gamma(1 + a)), where 1 + a would round a small `a` away.
 Real lgamma1p(Real a) {
   if (a > 1e-3L) return std::lgamma(1 + a);
-  Real total = digamma(1) * a;
-  for (int k = 2; k < 9; ++k) total += zeta(k, 1) * std::pow(-a, k) / k;
+  static const Real zetas[] = {-digamma(1), zeta(2, 1), zeta(3, 1), zeta(4, 1),
+                               zeta(5, 1),  zeta(6, 1), zeta(7, 1), zeta(8, 1)};
+  Real total = 0;
+  for (int k = std::size(zetas); k > 0; --k) total = -a * (total + zetas[k - 1] / k);
   return total;
 }
 

@@ -1,6 +1,6 @@
 """Functions of two operands beyond the basic arithmetic."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from zerodim_cases.dtypes import (
     REALS,
     Array,
     DType,
-    cast,
     widen,
 )
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
@@ -77,11 +76,16 @@ from_parts = partial(
 )
 
 
+@lru_cache(maxsize=1024)
+def _zero_in(*divisors: int) -> frozenset[DType]:
+    return frozenset(each for each in INTEGERS if any(n % 2**each.bits == 0 for n in divisors))
+
+
 def _divisor_vanishes_in(x: Array, y: Array) -> frozenset[DType]:
     """The integer dtypes in which the divisor is zero, or wraps around to it."""
     if x.dtype.kind not in "iu" or y.dtype.kind not in "iu":
         return frozenset()
-    return frozenset(dtype for dtype in INTEGERS if not cast(y, dtype).all())
+    return _zero_in(*y.ravel().tolist())
 
 
 def _division_dtype(q: Query) -> DType:

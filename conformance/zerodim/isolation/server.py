@@ -119,6 +119,7 @@ def _die_with_parent(lifeline: int, *others: int) -> None:
 
 
 def main() -> None:
+    gc.disable()  # importing a framework makes many objects and no garbage
     control_descriptor, cursor_descriptor, lifeline = map(int, sys.argv[1:])
     _die_with_parent(lifeline, control_descriptor, 1, 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -138,6 +139,7 @@ def main() -> None:
         return
     gc.freeze()  # or each collection walks the whole framework, and copies its pages after a fork
     gc.set_threshold(GC_THRESHOLD)
+    gc.enable()
     channel.send(None)
     worker = 0
     while True:
