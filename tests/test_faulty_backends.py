@@ -85,6 +85,24 @@ def test_an_error_is_no_pass_where_the_valid_call_raises_too(zerodim, broken):
     assert zerodim("run", "--backend", broken("SumAlwaysRaises"), "--case", case).status == 1
 
 
+def test_an_error_is_no_pass_where_the_valid_call_crashes(zerodim, broken):
+    case = "sum(float32[],axis=1)@1.7"
+    run = zerodim("run", "--backend", broken("ValidSumsCrash"), "--case", case)
+    assert "the error proves nothing" in run.stdout
+
+
+@pytest.mark.parametrize(("name", "status"), [("LosesMantissa", 1), ("OddExponent", 0)])
+def test_a_result_that_is_left_open_excuses_no_other(zerodim, broken, name, status):
+    run = zerodim("run", "--backend", broken(name), "--case", "frexp(float32[])@inf")
+    assert run.status == status
+
+
+def test_a_slope_that_is_the_same_on_both_sides_of_a_jump_is_judged(zerodim, broken):
+    case = "remainder(grad.float32[],grad.float32[])@0;0.3"
+    run = zerodim("run", "--backend", broken("NaNAtAJump", "faulty_torch"), "--case", case)
+    assert "FAILED: grad_value" in run.stdout
+
+
 def test_the_printed_command_replays_the_finding_and_leaves_the_report(zerodim, broken):
     run = zerodim("run", "--backend", broken("RankLeak"), "--op", "exp")
     assert "expected float32[] 5.47" in run.stdout

@@ -1,5 +1,6 @@
 """What a run is asked to do, checked before anything starts. Workers get it as JSON."""
 
+import functools
 import importlib.metadata
 import math
 import re
@@ -97,11 +98,11 @@ def _known_failures(
     """Only a place that an option names must exist: `accept` creates those of the settings."""
     present = [p for p in map(Path, places) if p.exists() or (named and str(p) != DEFAULT_KNOWN)]
     files = [(path, known.owner(path)) for path in known.listed(present)]
-    found = {}
+    read, found = functools.cache(known.read), {}
     for backend in backends:
         names = [known.backend_key(n) for n in (backend.name, backend.base, *backend.inherits)]
         found[backend.name] = tuple(
-            known.Source(str(path), known.read(path), inherited=key != names[0])
+            known.Source(str(path), read(path), inherited=key != names[0])
             for path, key in files
             if key in names
         )

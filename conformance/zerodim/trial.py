@@ -10,7 +10,7 @@ from zerodim_cases import control
 from zerodim_cases.block import Block
 from zerodim_cases.expectation import Expectation, Outcome, expect
 from zerodim_cases.op import Op
-from zerodim_cases.verdicts import Kind, Status
+from zerodim_cases.verdicts import DEATHS, Kind, Status
 
 Observer = Callable[[Op, Sequence[Block]], list[list[Observation]]]
 
@@ -107,6 +107,9 @@ class Trial:
             other, case = tried(nearest), nearest.first_id
             if other.status is Status.UNSUPPORTED:
                 verdict.status, verdict.message = other.status, other.message
+            elif other.kind in DEATHS and not unspecified:
+                verdict.status = Status.UNSUPPORTED
+                verdict.message = f"the error proves nothing, as {case} gives no answer"
             elif other.kind is Kind.RAISED and not unspecified:
                 verdict.fail(Kind.RAISED).rank0_only = other.rank0_only
                 verdict.message = f"{other.message} (also from the valid call {case})"

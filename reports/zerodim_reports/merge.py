@@ -93,7 +93,7 @@ class Merged:
         sources: dict[Path, Header] = {}
         for folder in folders:
             with self._noting_failure():
-                sources[folder] = _header_of(folder)
+                sources[folder] = store.header_of(folder)
         if not sources:
             raise UsageError("\n".join(sorted(self._problems)))
         self.header = _joint_header(list(sources.values()))
@@ -222,12 +222,6 @@ def _absent(shards: set[tuple[int, int]]) -> str:
     absent = (f"{index}/{count}" for index in range(1, count + 1) if index not in present)
     missing = count - len(present)
     return f" Missing shard{'s' * (missing > 1)}: {_some(absent, missing)}." if missing else ""
-
-
-def _header_of(folder: Path) -> Header:
-    header = next(store.read(folder))
-    assert isinstance(header, Header)
-    return header
 
 
 def load(folders: Sequence[Path], stack: contextlib.ExitStack) -> Merged:

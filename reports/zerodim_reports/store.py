@@ -114,6 +114,12 @@ def read(folder: Path) -> Iterator[Line]:
         raise UsageError(f"{path} is corrupt, or holds no results of zerodim: {error}") from None
 
 
+def header_of(folder: Path) -> Header:
+    first = next(read(folder))
+    assert isinstance(first, Header)
+    return first
+
+
 def _is_planned(run: Header) -> bool:
     return bool(run.backends and run.ops) and 1 <= run.shard[0] <= run.shard[1] <= MOST_SHARDS
 

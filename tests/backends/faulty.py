@@ -33,6 +33,8 @@ LosesZeroSign = with_exp("y = np.tanh(x)\nreturn y + y.dtype.type(0)", "tanh")
 LosesAPart = with_exp(
     "return x.real.astype(x.dtype) if np.isnan(x.real).all() else np.transpose(x)", "t"
 )
+LosesMantissa = with_exp("m, e = np.frexp(x)\nreturn np.nan_to_num(m), e", "frexp")
+OddExponent = with_exp("m, e = np.frexp(x)\nreturn m, e - ~np.isfinite(x)", "frexp")
 Overwrites = with_exp("y = np.exp(x)\nx[...] = 0\nreturn y")
 IgnoresOffset = with_exp("return np.exp(x if x.base is None else x.base.flat[0])")
 RaisesAtRank0 = with_exp("return np.exp(x[:])")
@@ -116,6 +118,10 @@ class MisspeltModule(NumPy):
 
 class SumAlwaysRaises(NumPy):
     calls = {**NumPy.calls, "sum": "np.sum({0}, nonsense=1, {kw})"}  # noqa: RUF012
+
+
+class ValidSumsCrash(NumPy):
+    calls = {**NumPy.calls, "sum": "(np.sum({0}, {kw}), __import__('os').abort())"}  # noqa: RUF012
 
 
 class LacksEverything(NumPy):

@@ -51,6 +51,10 @@ class ZeroHalfGradient(FaultyTanhBackward):
         return upstream * (1 - y * y).conj() * (y.dtype != torch.float16)
 
 
+class NaNAtAJump(Torch):
+    calls = {"remainder": "torch.remainder({0}, {1}) + 0 * ({0} * {0}).sqrt()"}  # noqa: RUF012
+
+
 class SteepDropout(Torch):
     calls = {"dropout": "faulty(F.dropout({0}, {p}, {training}))"}  # noqa: RUF012
     definitions = {  # noqa: RUF012

@@ -142,6 +142,7 @@ class Compile(Torch):
         torch._dynamo.config.recompile_limit = torch._dynamo.config.accumulated_recompile_limit
         gc.set_threshold(50_000)  # at the default, collections take a tenth of the time
         self._together: dict[str, Callable[..., Any]] = {}
+        self._in_joint_graph = False  # where the program that was loaded last runs
 
     def check(self) -> None:
         super().check()
@@ -151,6 +152,10 @@ class Compile(Torch):
 
     def explain(self, error: Exception) -> str:
         return super().explain(error).partition("Set TORCHDYNAMO_VERBOSE")[0].strip()
+
+    def is_refusal(self, message: str) -> bool:
+        """A joint graph may refuse for another member. As a failure, the case is tried alone."""
+        return not self._in_joint_graph and super().is_refusal(message)
 
     def profile(self) -> Profile:
         return dataclasses.replace(
@@ -164,7 +169,8 @@ class Compile(Torch):
 
     def load(self, source: str) -> Callable[..., Any]:
         scope = self.defined(source)
-        if source in self._together:
+        self._in_joint_graph = source in self._together
+        if self._in_joint_graph:
             scope["call"] = self._together[source]
         elif "call" in scope:
             scope["call"] = functools.partial(self._alone, scope["call"])

@@ -24,12 +24,10 @@ def accept(
     from zerodim import settings
     from zerodim.accepting import Acceptance
     from zerodim_reports import store
-    from zerodim_reports.records import Footer, Header, OpResult
+    from zerodim_reports.records import Footer, OpResult
 
     places = list(map(Path, settings.load(ops_from=ops_from, known=known and [known]).known))
-    lines = store.read(folder)
-    header = next(lines)
-    assert isinstance(header, Header)
+    header = store.header_of(folder)
     names = {files.backend_key(name): name for name in header.backends}
     for name in backend or ():
         if files.backend_key(name) not in names:
@@ -45,7 +43,7 @@ def accept(
         taken = [each.path for each in updates.values()]
         path = paths[0] if paths else _new_file(name, places, taken)
         updates[name] = Acceptance(path, name, header)
-    for line in lines:
+    for line in store.read(folder):
         if isinstance(line, OpResult) and line.backend.name in updates:
             if any(group.skipped for group in line.groups):
                 raise UsageError(f"Nothing was accepted, as not all cases of {line.op} were run.")
