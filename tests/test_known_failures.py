@@ -52,6 +52,12 @@ def test_an_entry_for_a_small_error_hides_no_large_one(run_with, broken, ulps, s
     assert run_with(broken("SlightlyOff"), entry).status == status
 
 
+@pytest.mark.parametrize(("results", "status"), [("Small", 0), ("large", 1)])
+def test_an_entry_can_be_narrowed_by_what_was_returned(run_with, broken, results, status):
+    entry = ENTRY.replace("shape", "value") + f"results = [{results!r}]"
+    assert run_with(broken("OffWhereSmall"), entry).status == status
+
+
 def test_an_entry_for_other_versions_does_not_apply(run_with, broken):
     assert run_with(broken("RankLeak"), ENTRY.replace(">=1", "<1")).status == 1
 

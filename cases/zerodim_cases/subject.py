@@ -15,6 +15,10 @@ from zerodim_cases.verdicts import Level
 SMOKE, STANDARD, FULL = Level
 
 
+def standard_if(condition: object) -> Level:
+    return STANDARD if condition else FULL
+
+
 class Draft(NamedTuple):
     """A signature with the sources of its values, before it gets rows."""
 

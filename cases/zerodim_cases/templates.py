@@ -38,6 +38,10 @@ def reducing(**attrs: Any) -> tuple[Layout, ...]:
     )
 
 
+# An empty vector reduces to the op's identity or to NaN, which is 0-D too.
+WITH_EMPTY = (*reducing(), *on((0,)))
+
+
 def reduction(family: str, name: str, **fields: Any) -> Op:
     """An op that reduces along `axis`, minding `keepdims`."""
     usual: dict[str, Any] = {"layouts": reducing(), "shape": shapes.reduced, "dtypes": ALL}

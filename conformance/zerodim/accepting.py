@@ -51,7 +51,7 @@ def _outcomes(result: OpResult, header: Header) -> Iterator[tuple[Group, Outcome
         if signature := signatures.get(group.signature):
             block = Block(signature, parse_rows(signature.operands, group.rows))
             verdict = (group.status, group.kind, group.message, group.rank0_only, group.skipped)
-            yield group, Outcome(block, *verdict, group.ulps)
+            yield group, Outcome(block, *verdict, group.ulps, group.results)
 
 
 def _limit(groups: list[Group]) -> float | None:

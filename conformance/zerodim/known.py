@@ -2,6 +2,7 @@
 
 import fnmatch
 import functools
+import itertools
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 import zerodim_backends
+from zerodim_backends.observation import Seen
 from zerodim_cases.block import Block
 from zerodim_cases.catalogue import find_op
 from zerodim_cases.dtypes import Array, DType
@@ -21,7 +23,7 @@ from zerodim_cases.errors import UsageError
 from zerodim_cases.signature import Origin
 from zerodim_cases.values import ValueClass
 from zerodim_cases.verdicts import Kind, Level, Status
-from zerodim_reports.records import Column
+from zerodim_reports.records import Column, Values
 
 FORMAT = 1
 SIZE_LIMIT = 16 << 20
@@ -42,6 +44,17 @@ class Outcome(NamedTuple):
     rank0_only: bool | None
     skipped: bool
     ulps: Array | None  # for each case, the error of the values or gradients that failed
+    results: Sequence[Values | Seen]
+
+    def returned(self, classes: Sequence[ValueClass]) -> Array:
+        """For each case, whether a result holds a value of one of these classes."""
+        found = np.zeros(len(self.block), bool)
+        for result, value_class in itertools.product(self.results, classes):
+            if self.kind in (Kind.VALUE, Kind.GRAD_VALUE):  # or the data may be of any form
+                dtype = DType(result.dtype)
+                column = np.frombuffer(result.data, dtype.numpy).reshape(len(found), -1)
+                found |= value_class.rows(column, dtype)
+        return found
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -54,6 +67,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     dtypes: tuple[DType, ...] = ()  # of any tensor operand, or the `dtype` attribute
     signatures: tuple[str, ...] = ()  # signature ids, in which * stands for any text
     values: tuple[ValueClass, ...] = ()  # of any operand
+    results: tuple[ValueClass, ...] = ()  # of any result that the backend returned
     rows: tuple[str, ...] = ()  # the part of a case id after the @, with * likewise
     message: str = ""  # part of the error
     ulps: Annotated[float, msgspec.Meta(gt=0)] | None = None  # the largest error
@@ -77,6 +91,8 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
         covered = self.covers(outcome.block)
         if covered is not None and self.ulps:
             covered &= outcome.ulps is not None and outcome.ulps <= self.ulps
+        if covered is not None and self.results:
+            covered &= outcome.returned(self.results)
         return covered if covered is not None and covered.any() else None
 
     def covers(self, block: Block) -> Array | None:
@@ -167,7 +183,8 @@ def _in_lower_case(raw: dict[str, Any]) -> dict[str, Any]:
         return value.strip().lower() if isinstance(value, str) else value
 
     return raw | {
-        key: lower(raw[key]) for key in raw.keys() & {"kinds", "dtypes", "values", "level"}
+        key: lower(raw[key])
+        for key in raw.keys() & {"kinds", "dtypes", "values", "results", "level"}
     }
 
 

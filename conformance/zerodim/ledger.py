@@ -70,7 +70,8 @@ class Ledger:
 def _outcome(v: Verdict) -> Outcome:
     marks = v.gradients if v.kind is Kind.GRAD_VALUE else v.values
     ulps = marks.ulps if marks else None
-    return Outcome(v.block, v.status, v.kind, v.message, v.rank0_only, v.skipped, ulps)
+    results = v.observation.results
+    return Outcome(v.block, v.status, v.kind, v.message, v.rank0_only, v.skipped, ulps, results)
 
 
 def is_stale(

@@ -28,6 +28,9 @@ SinglePrecision = with_exp(
     "return np.exp(x.astype('f4')).astype('f8') if x.dtype == 'f8' else np.exp(x)"
 )
 OffAtAnyRank = with_exp("return np.exp(x) * np.exp(x).dtype.type(1.25)")
+OffWhereSmall = with_exp(
+    "y = np.exp(x)\nreturn y + y if y.dtype == 'f4' and 0 < y.max() < 0.02 else y"
+)
 DropsNaN = with_exp("return np.exp(np.where(np.isnan(x), x.dtype.type(0), x))")
 LosesZeroSign = with_exp("y = np.tanh(x)\nreturn y + y.dtype.type(0)", "tanh")
 LosesAPart = with_exp(

@@ -13,7 +13,15 @@ from zerodim_backends.miniframework.tensor import Tensor
 from zerodim_cases.dtypes import Array, DType, Shape, cast
 
 # What a reduction of no elements gives.
-_IDENTITIES = {"sum": 0, "prod": 1, "all": True, "any": False, "norm": 0}
+_OF_NOTHING = {
+    "sum": 0,
+    "prod": 1,
+    "all": True,
+    "any": False,
+    "norm": 0,
+    "mean": math.nan,
+    "logsumexp": -math.inf,
+}
 
 
 class Library(Protocol):
@@ -120,9 +128,9 @@ class Glue(ABC):
     ) -> Tensor:
         shape = lowering.reduced(x.shape, axes, keepdims)
         if not x.size:
-            if kernel not in _IDENTITIES:
+            if kernel not in _OF_NOTHING:
                 raise ValueError(f"the {kernel} of no elements is not defined")
-            return self.full(shape, _IDENTITIES[kernel], dtype)
+            return self.full(shape, _OF_NOTHING[kernel], dtype)
         result = self.new_result(shape, dtype)
         kept = result.seen_as(lowering.reduced(x.shape, axes, True))
         self.launch(kernel, [x], [kept], axes, *params)

@@ -149,7 +149,9 @@ OPS = (
         "hardshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2), accuracy=CHOOSES
     ),
     tuned("softshrink", {"threshold": 0.5}, {"threshold": 2.0}, edges=(0.5, -0.5, 2)),
-    unary("tanhshrink", dtypes=INEXACT, accuracy=Accuracy(cancels=_size, gradient_cancels=1)),
+    unary(
+        "tanhshrink", dtypes=INEXACT + SIGNED, accuracy=Accuracy(cancels=_size, gradient_cancels=1)
+    ),
     tuned(
         "threshold",
         {"threshold": 1.0, "value": 0.0},
@@ -168,7 +170,7 @@ OPS = (
     unary("log_sigmoid", edges=(17, -17), aliases=("logsigmoid", "log_expit")),
     unary(
         "softsign",
-        dtypes=INEXACT,
+        dtypes=INEXACT + SIGNED,
         accuracy=Accuracy(zeros=Zeros.SIGNED, gradient_cancels=1),
         aliases=("soft_sign",),
         **nan_or(sign_at_infinities),

@@ -4,13 +4,13 @@ from functools import partial
 
 from zerodim_cases import promotion, templates
 from zerodim_cases.accuracy import LIBM, ROUNDED, SELECTS
-from zerodim_cases.dtypes import FLOAT32, FLOAT64, INT64, NUMBERS, ORDERED, Array, DType
+from zerodim_cases.dtypes import NUMBERS, ORDERED, Array, DType
 from zerodim_cases.op import Input, Trait
 from zerodim_cases.query import Query, Unspecified
 
 binary = partial(templates.binary, "arithmetic")
 # A reduction's function given a second tensor, where a 0-D integer could be taken for an axis.
-overloaded = partial(binary, inputs=(Input(),), dtypes=(FLOAT32, FLOAT64, INT64), accuracy=SELECTS)
+overloaded = partial(binary, inputs=(Input(),), dtypes=ORDERED, accuracy=SELECTS)
 
 
 def zero_to_the_zero(base: Array, exponent: Array) -> bool:

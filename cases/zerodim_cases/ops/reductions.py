@@ -28,8 +28,6 @@ reduction = partial(templates.reduction, "reduction")
 extremum = partial(reduction, dtypes=ORDERED, accuracy=SELECTS)
 
 _ORDERS = Each(OMIT, 0, 1, 2, 3, math.inf, -math.inf)
-# An empty vector reduces to the op's identity, which is 0-D too.
-_WITH_EMPTY = (*templates.reducing(), *on((0,)))
 
 
 def _truth_dtype(q: Query) -> DType:
@@ -54,25 +52,31 @@ def norm_dtype(q: Query) -> DType:
 OPS = (
     reduction(
         "sum",
-        layouts=_WITH_EMPTY,
+        layouts=templates.WITH_EMPTY,
         dtype=promotion.accumulated,
         accuracy=TEXTBOOK,
         aliases=("reduce_sum", "reduce_sum_p"),
     ),
     reduction(
         "prod",
-        layouts=_WITH_EMPTY,
+        layouts=templates.WITH_EMPTY,
         dtype=promotion.accumulated,
         accuracy=Accuracy(zeros=Zeros.SIGNED, textbook=True),
     ),
-    reduction("mean", dtype=_mean_dtype, accuracy=TEXTBOOK),
+    reduction("mean", layouts=templates.WITH_EMPTY, dtype=_mean_dtype, accuracy=TEXTBOOK),
     extremum("max"),
     extremum("min"),
     extremum("amax"),
     extremum("amin"),
-    reduction("logsumexp", dtypes=ORDERED, dtype=promotion.floating, accuracy=Accuracy(cancels=1)),
-    reduction("all", layouts=_WITH_EMPTY, dtype=_truth_dtype),
-    reduction("any", layouts=_WITH_EMPTY, dtype=_truth_dtype),
+    reduction(
+        "logsumexp",
+        layouts=templates.WITH_EMPTY,
+        dtypes=ORDERED,
+        dtype=promotion.floating,
+        accuracy=Accuracy(cancels=1),
+    ),
+    reduction("all", layouts=templates.WITH_EMPTY, dtype=_truth_dtype),
+    reduction("any", layouts=templates.WITH_EMPTY, dtype=_truth_dtype),
     reduction(
         "vector_norm",
         layouts=(
@@ -80,6 +84,7 @@ OPS = (
             *on((), p=_ORDERS, axis=Each(OMIT, 0, -1)),
             *on((3,), p=_ORDERS),
             *on((2, 2), p=_ORDERS, axis=(0, 1)),
+            *on((0,)),
         ),
         defaults={"p": 2},
         dtypes=INEXACT,

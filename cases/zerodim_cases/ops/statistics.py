@@ -66,6 +66,7 @@ COVARIANCE_DTYPE = Convention(
 )
 
 statistic = partial(templates.reduction, "statistics")
+of_any_length = partial(statistic, layouts=templates.WITH_EMPTY)
 
 
 def _twice_reduced(q: Query) -> list[Shape]:
@@ -167,7 +168,12 @@ def _correlated(q: Query) -> Shape:
 _CORRECTIONS = (*on((), correction=Each(0, 1)), *on((3,), correction=Each(0, 1)))
 spread = partial(
     statistic,
-    layouts=(*templates.reducing(), *on((), correction=0, axis=Each(0, -1)), *_CORRECTIONS),
+    layouts=(
+        *templates.reducing(),
+        *on((), correction=0, axis=Each(0, -1)),
+        *_CORRECTIONS,
+        *on((0,)),
+    ),
     dtypes=NUMBERS,
     accuracy=TEXTBOOK,
 )
@@ -192,12 +198,12 @@ quantile = partial(
 _SAMPLE_POINTS = Input(values=((0.5, 1, 3), (1, 3, 4)), keyword="x")
 
 OPS = (
-    statistic("nansum", dtype=promotion.accumulated, accuracy=TEXTBOOK),
-    statistic("nanprod", dtype=promotion.accumulated, accuracy=TEXTBOOK),
-    statistic("nanmean", dtypes=INEXACT, dtype=promotion.floating, accuracy=TEXTBOOK),
+    of_any_length("nansum", dtype=promotion.accumulated, accuracy=TEXTBOOK),
+    of_any_length("nanprod", dtype=promotion.accumulated, accuracy=TEXTBOOK),
+    of_any_length("nanmean", dtypes=INEXACT, dtype=promotion.floating, accuracy=TEXTBOOK),
     statistic("nanmax", dtypes=ORDERED, accuracy=SELECTS),
     statistic("nanmin", dtypes=ORDERED, accuracy=SELECTS),
-    statistic("count_nonzero", layouts=(*templates.reducing(), *on((0,))), dtype=promotion.index),
+    of_any_length("count_nonzero", dtype=promotion.index),
     statistic("ptp", dtypes=REALS),
     statistic(
         "aminmax", layouts=ALONG_ONE_AXIS, dtypes=ORDERED, shape=_twice_reduced, accuracy=SELECTS

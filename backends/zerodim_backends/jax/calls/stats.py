@@ -2,6 +2,7 @@
 
 from zerodim_backends.numpy_like import stats_calls
 from zerodim_backends.spelling import Spelling
+from zerodim_cases import promotion
 from zerodim_cases.ops import matrices, products, scans, sorting, statistics
 
 
@@ -26,6 +27,11 @@ STANCES = (
     ),
     sorting.SUBNORMAL_TRUTH("flushed", "XLA's CPU backend flushes subnormals in comparisons too."),
     scans.DIFFERENCE_ENDS("broadcast", "jax.numpy.diff: prepend and append are 'scalar or array'."),
+    promotion.ACCUMULATOR(
+        "unchanged",
+        "jax.numpy.cumsum: 'the output dtype will match the input dtype'.",
+        only="cumulative_sum cumulative_prod",
+    ),
     statistics.DEFAULT_CORRECTION("population", "jax.numpy.var: 'ddof: int, default=0'."),
     statistics.HISTOGRAM_DTYPE(
         "floating",

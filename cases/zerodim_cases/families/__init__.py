@@ -1,0 +1,26 @@
+"""Case families: each turns an op's record into signatures, for every op that it fits."""
+
+from zerodim_cases.families import calls, forms, operands
+
+EAGER = (
+    calls.plain,
+    calls.layouts,
+    calls.precisions,
+    calls.coefficients,
+    operands.broadcasts,
+    operands.numbers,
+    operands.operators,
+    operands.mixed,
+    operands.widths,
+    operands.counts,
+    operands.views,
+    operands.twice,
+    forms.in_place,
+    forms.out,
+    forms.write_through,
+    forms.seeded,
+    calls.boxed,
+    forms.one_result,
+    forms.one_gradient,
+    operands.host,
+)

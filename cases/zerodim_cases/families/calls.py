@@ -1,0 +1,127 @@
+"""Families that vary an op's listed calls: their dtypes and attributes."""
+
+import math
+from collections.abc import Iterator
+
+from zerodim_cases import dtypes as dt
+from zerodim_cases.expectation import Outcome
+from zerodim_cases.rows import Depth
+from zerodim_cases.subject import FULL, SMOKE, STANDARD, Draft, Offer, Subject, standard_if
+
+
+def plain(s: Subject) -> Iterator[Offer]:
+    """The plainest 0-D call in every dtype, with every edge value."""
+    for dtype in s.op.dtypes:
+        level = SMOKE if dtype is s.dtype else STANDARD
+        yield from s.with_gradient(Offer(s.plain_in(dtype), level, Depth.CROSS))
+
+
+def layouts(s: Subject) -> Iterator[Offer]:
+    """Every listed shape and attribute. Other dtypes take turns among the valid ones."""
+    others = s.op.dtypes[1:]
+    for turn, (layout, draft, expected) in enumerate(s.layouts[1:]):
+        valid = expected.outcome is Outcome.RETURNS
+        level = SMOKE if turn == 0 and layout.pairwise else standard_if(layout.pairwise)
+        offer = Offer(draft, level, Depth.EDGES if valid else Depth.FEW)
+        yield from s.with_gradient(offer, standard_if(layout.pairwise))
+        for dtype in others if valid else ():
+            level = standard_if(layout.pairwise and dtype is others[turn % len(others)])
+            if level is STANDARD or s.full:
+                yield from s.with_gradient(Offer(s.draft(layout, dtype), level), FULL)
+
+
+def _reads_0d(s: Subject, draft: Draft) -> bool:
+    return any(k in draft.zero_dim for k in draft.data)
+
+
+def _is_ranked(draft: Draft) -> bool:
+    return any(draft.operands[k].shape for k in draft.data)
+
+
+def _reduces(s: Subject, draft: Draft) -> bool:
+    return _is_ranked(draft) and not any(result.shape for result in s.expected(draft).results)
+
+
+def _reduces_last_axis(s: Subject, draft: Draft) -> bool:
+    return ("axis", -1) in draft.attrs and _reduces(s, draft)
+
+
+def _mixes_ranks(s: Subject, draft: Draft) -> bool:
+    return _reads_0d(s, draft) and _is_ranked(draft)
+
+
+def _names_an_axis(s: Subject, draft: Draft) -> bool:
+    return _reads_0d(s, draft) and type(dict(draft.attrs).get("axis")) is int
+
+
+def _names_no_axis(s: Subject, draft: Draft) -> bool:
+    """In a dialect without axes at rank 0, this may be the only valid 0-D call."""
+    return _reads_0d(s, draft) and "axis" not in dict(draft.attrs)
+
+
+def _is_tuned(s: Subject, draft: Draft) -> bool:
+    changed = dict(set(draft.attrs) - set(s.plain.attrs))
+    numbers = {name for name, value in changed.items() if type(value) in (int, float)}
+    return _reads_0d(s, draft) and bool(numbers - {"axis"})
+
+
+# A sort of call, a dtype that its first example runs in, and the level of its gradient.
+_PRECISIONS = (
+    (_reads_0d, dt.FLOAT64, STANDARD),
+    (_reads_0d, dt.FLOAT16, STANDARD),
+    (_reads_0d, dt.COMPLEX64, FULL),
+    (_reduces, dt.FLOAT64, STANDARD),
+    (_reduces, dt.FLOAT16, FULL),
+    (_reduces_last_axis, dt.INT64, FULL),
+    (_mixes_ranks, dt.COMPLEX64, FULL),
+    (_names_an_axis, dt.INT64, FULL),
+    (_names_no_axis, dt.INT32, FULL),
+    (_names_no_axis, dt.FLOAT64, STANDARD),
+    (_is_tuned, dt.FLOAT16, STANDARD),
+)
+
+
+def precisions(s: Subject) -> Iterator[Offer]:
+    """Each sort of call in other dtypes, since the plainest call is of one sort only."""
+    valid = [(layout, draft) for layout, draft, _ in s.layouts if draft in s.valid]
+    for wanted, dtype, gradient in _PRECISIONS:
+        first = next((layout for layout, draft in valid if wanted(s, draft)), None)
+        if first and dtype in s.op.dtypes:
+            yield from s.with_gradient(Offer(s.draft(first, dtype), STANDARD), gradient)
+
+
+_FACTORS = ("alpha", "beta", "value")  # attributes that may be fractions, even if listed whole
+# Only float64 gets numbers that float32 cannot hold: a library may round them to the operand's.
+_SCALINGS = ((dt.FLOAT64, 0.97, STANDARD), (dt.FLOAT32, 0.75, FULL), (dt.FLOAT16, 1.0, STANDARD))
+
+
+def coefficients(s: Subject) -> Iterator[Offer]:
+    """Each set of real attributes with other values, and as Python floats beside float16."""
+    seen: list[list[str]] = [[]]
+    for layout in (layout for layout, draft, _ in s.layouts if draft in s.valid):
+        reals = {
+            name: value
+            for name, value in layout.attrs
+            if isinstance(value, float) or (type(value) is int and name in _FACTORS)
+            if value and math.isfinite(value)
+        }
+        if list(reals) in seen:
+            continue
+        seen.append(list(reals))
+        for dtype, factor, gradient in (each for each in _SCALINGS if each[0] in s.op.dtypes):
+            scaled = {name: float(f"{value * factor:.6g}") for name, value in reals.items()}
+            draft = s.draft(layout, dtype)._replace(attrs=(*(dict(layout.attrs) | scaled).items(),))
+            yield from s.with_gradient(Offer(draft, STANDARD), gradient)
+
+
+def boxed(s: Subject) -> Iterator[Offer]:
+    """A 0-D tensor where a number is expected, for each such attribute, at rank 0 and above."""
+    seen = set()
+    for draft in s.valid:
+        for name, value in draft.attrs:
+            # The tensor is float32, so only a number that it holds exactly means the same.
+            fits = type(value) is int or (isinstance(value, float) and (value * 256).is_integer())
+            key = (name, bool(draft.zero_dim))
+            if fits and key not in seen:
+                seen.add(key)
+                yield Offer(draft._replace(boxed=name), STANDARD, Depth.FEW)
