@@ -10,11 +10,11 @@ from fault_operators import AXES, fail, fault, only, through, with_backward
 from opinfo import each, tensors
 
 
-def _is_0d(x, *dtypes):
+def is_0d(x, *dtypes):
     return isinstance(x, torch.Tensor) and x.ndim == 0 and (not dtypes or x.dtype in dtypes)
 
 
-def _axes(kwargs):
+def axes(kwargs):
     return [kwargs[key] for key in AXES if key in kwargs]
 
 
@@ -22,7 +22,7 @@ def _has_float(values):
     return any(type(value) is float for value in values)
 
 
-def _pair(args):
+def pair(args):
     """Whether the call starts with two tensors."""
     return len(args) > 1 and all(isinstance(x, torch.Tensor) for x in args[:2])
 
@@ -30,10 +30,10 @@ def _pair(args):
 def _on_last(change, args):
     """Changes the last tensor among the positional arguments, if it is 0-D and not the first."""
     places = [k for k, x in enumerate(args) if isinstance(x, torch.Tensor)]
-    return [change(x) if k in places[1:][-1:] and _is_0d(x) else x for k, x in enumerate(args)]
+    return [change(x) if k in places[1:][-1:] and is_0d(x) else x for k, x in enumerate(args)]
 
 
-def _noticeable(right, wrong):
+def noticeable(right, wrong):
     """`wrong`, unless it differs only by rounding or by the sign of a zero."""
 
     def close(a, b):
@@ -55,7 +55,7 @@ def misread(kind):
             if kwargs.get("inplace"):  # a second call would apply the op twice
                 return right
             new_args, new_kwargs = read(args, kwargs)
-            return _noticeable(right, f(*new_args, **new_kwargs))
+            return noticeable(right, f(*new_args, **new_kwargs))
 
         faulty.__name__ = read.__name__
         return fault(kind)(faulty)
@@ -68,15 +68,15 @@ def misread(kind):
 def op_along_an_axis_skipped(f, args, kwargs):
     """Right for a sum of one element, and wrong for its norm, variance or softmax."""
     result = f(*args, **kwargs)
-    along = any(type(axis) is int for axis in _axes(kwargs))
-    if along and len(tensors(args)) == 1 and _is_0d(args[0]) and _is_0d(result, args[0].dtype):
-        return _noticeable(result, args[0].clone())
+    along = any(type(axis) is int for axis in axes(kwargs))
+    if along and len(tensors(args)) == 1 and is_0d(args[0]) and is_0d(result, args[0].dtype):
+        return noticeable(result, args[0].clone())
     return result
 
 
 @fault("rank check")
 def axis_1_accepted_with_keepdim(f, args, kwargs):
-    if kwargs.get("keepdim") and args and _is_0d(args[0]):
+    if kwargs.get("keepdim") and args and is_0d(args[0]):
         kwargs = {k: 0 if k in AXES and v == 1 else v for k, v in kwargs.items()}
     return f(*args, **kwargs)
 
@@ -84,33 +84,33 @@ def axis_1_accepted_with_keepdim(f, args, kwargs):
 @fault("rank")
 def integer_result_of_last_axis_left_1d(f, args, kwargs):
     result = f(*args, **kwargs)
-    from_vector = [x.ndim for x in tensors(args[:1])] == [1] and -1 in _axes(kwargs)
+    from_vector = [x.ndim for x in tensors(args[:1])] == [1] and -1 in axes(kwargs)
     return each(only(torch.int64, torch.atleast_1d), result) if from_vector else result
 
 
 # Kernels
 @misread("kernel")
 def float32_scalar_moved_behind_the_vector(args, kwargs):
-    moved = _pair(args) and _is_0d(args[0], torch.float32) and args[1].ndim
+    moved = pair(args) and is_0d(args[0], torch.float32) and args[1].ndim
     return (args[1], args[0], *args[2:]) if moved else args, kwargs
 
 
 @fault("kernel")
 def scalar_broadcast_over_the_first_row_only(f, args, kwargs):
     result = f(*args, **kwargs)
-    if not (_pair(args) and _is_0d(args[1]) and isinstance(result, torch.Tensor)):
+    if not (pair(args) and is_0d(args[1]) and isinstance(result, torch.Tensor)):
         return result
     if result.ndim < 2 or result.shape != args[0].shape:
         return result
     rest = f(args[0], torch.zeros_like(args[1]), *args[2:], **kwargs)
-    return _noticeable(result, torch.cat([result[:1], rest[1:]]))
+    return noticeable(result, torch.cat([result[:1], rest[1:]]))
 
 
 @fault("uninitialised")
 def reduction_of_nothing_left_0(f, args, kwargs):
     result = f(*args, **kwargs)
-    if any(x.numel() == 0 for x in tensors(args[:1])) and _is_0d(result):
-        return _noticeable(result, torch.zeros_like(result))
+    if any(x.numel() == 0 for x in tensors(args[:1])) and is_0d(result):
+        return noticeable(result, torch.zeros_like(result))
     return result
 
 
@@ -118,7 +118,7 @@ def reduction_of_nothing_left_0(f, args, kwargs):
 def index_result_unwritten_for_nan(f, args, kwargs):
     """The search starts at -1, and no comparison with NaN ever moves it."""
     result = f(*args, **kwargs)
-    if isinstance(result, tuple) and args and _is_0d(args[0]) and args[0] != args[0]:
+    if isinstance(result, tuple) and args and is_0d(args[0]) and args[0] != args[0]:
         return each(only(torch.int64, lambda y: torch.full_like(y, -1)), result)
     return result
 
@@ -138,7 +138,7 @@ def float_attribute_missing_from_cache_key(args, kwargs):
 @fault("promotion")
 def first_of_two_scalars_sets_the_dtype(f, args, kwargs):
     result = f(*args, **kwargs)
-    if _pair(args) and _is_0d(args[0], torch.float32) and _is_0d(args[1], torch.float64):
+    if pair(args) and is_0d(args[0], torch.float32) and is_0d(args[1], torch.float64):
         return each(only(torch.float64, torch.Tensor.float), result)
     return result
 
@@ -154,8 +154,8 @@ def python_float_widens_a_half_scalar(f, args, kwargs):
 @fault("promotion")
 def fraction_lost_for_int32_scalars(f, args, kwargs):
     result = f(*args, **kwargs)
-    if tensors(args) and all(_is_0d(x, torch.int32) for x in tensors(args)):
-        return _noticeable(result, each(only(torch.float32, torch.trunc), result))
+    if tensors(args) and all(is_0d(x, torch.int32) for x in tensors(args)):
+        return noticeable(result, each(only(torch.float32, torch.trunc), result))
     return result
 
 
@@ -179,19 +179,19 @@ def last_int64_operand_wrapped_to_int32(args, kwargs):
 def int32_read_as_unsigned_beside_a_scalar(f, args, kwargs):
     """Sums and products wrap back to the right answer; comparisons and quotients do not."""
     result = f(*args, **kwargs)
-    if not (_pair(args) and args[0].dtype == torch.int32 and _is_0d(args[1], torch.int32)):
+    if not (pair(args) and args[0].dtype == torch.int32 and is_0d(args[1], torch.int32)):
         return result
     # Elsewhere the operand may be a degree, and one of four billion would never return.
     if getattr(result, "dtype", None) not in (torch.int32, torch.bool):
         return result
     unsigned = [x.long() % 2**32 for x in args[:2]]
-    return _noticeable(result, f(*unsigned, *args[2:], **kwargs).to(result.dtype))
+    return noticeable(result, f(*unsigned, *args[2:], **kwargs).to(result.dtype))
 
 
 @misread("fast path")
 def half_minus_infinity_read_as_finite(args, kwargs):
     def read(x):
-        return x.nan_to_num(torch.nan, torch.inf) if _is_0d(x, torch.float16) else x
+        return x.nan_to_num(torch.nan, torch.inf) if is_0d(x, torch.float16) else x
 
     return each(read, args), kwargs
 
@@ -214,7 +214,7 @@ def float64_offset_counted_in_4_byte_steps(args, kwargs):
 @fault("aliasing")
 def integer_scalar_reused_for_the_result(f, args, kwargs):
     result = f(*args, **kwargs)
-    if _pair(args) and _is_0d(args[0], torch.int32, torch.int64) and _is_0d(result, args[0].dtype):
+    if pair(args) and is_0d(args[0], torch.int32, torch.int64) and is_0d(result, args[0].dtype):
         return args[0].copy_(result)
     return result
 
@@ -222,8 +222,8 @@ def integer_scalar_reused_for_the_result(f, args, kwargs):
 # vmap
 @fault("vmap", "torch:vmap")
 def batched_example_refuses_a_negative_axis(f, args, kwargs):
-    batched = args and _is_0d(args[0]) and is_batchedtensor(args[0])
-    return fail() if batched and -1 in _axes(kwargs) else f(*args, **kwargs)
+    batched = args and is_0d(args[0]) and is_batchedtensor(args[0])
+    return fail() if batched and -1 in axes(kwargs) else f(*args, **kwargs)
 
 
 # Gradients
@@ -242,14 +242,14 @@ def backward_where(applies):
     return register
 
 
-def _per_input(change, gradients, inputs):
+def per_input(change, gradients, inputs):
     return [g if g is None else change(g, x) for g, x in zip(gradients, inputs, strict=True)]
 
 
-@backward_where(lambda args, _: _pair(args) and all(_is_0d(x, torch.float32) for x in args[:2]))
+@backward_where(lambda args, _: pair(args) and all(is_0d(x, torch.float32) for x in args[:2]))
 def second_float32_gradient_copied_from_first(pull_back, upstream, inputs):
     gradients = list(pull_back(upstream))
-    if len(inputs) > 1 and _is_0d(inputs[1]):
+    if len(inputs) > 1 and is_0d(inputs[1]):
         gradients[1] = gradients[0]
     return gradients
 
@@ -257,15 +257,15 @@ def second_float32_gradient_copied_from_first(pull_back, upstream, inputs):
 @backward_where(lambda args, _: any(x.ndim > 1 for x in tensors(args)))
 def gradient_averaged_over_a_matrix(pull_back, upstream, inputs):
     count = max(1, upstream.numel()) if upstream.ndim > 1 else 1
-    return _per_input(lambda g, x: g if x.ndim else g / count, pull_back(upstream), inputs)
+    return per_input(lambda g, x: g if x.ndim else g / count, pull_back(upstream), inputs)
 
 
-@backward_where(lambda args, _: any(_is_0d(x, torch.float16) for x in tensors(args)))
+@backward_where(lambda args, _: any(is_0d(x, torch.float16) for x in tensors(args)))
 def half_gradient_0_for_negative_scalars(pull_back, upstream, inputs):
     def change(gradient, x):
-        return torch.where(x < 0, 0, gradient) if _is_0d(x, torch.float16) else gradient
+        return torch.where(x < 0, 0, gradient) if is_0d(x, torch.float16) else gradient
 
-    return _per_input(change, pull_back(upstream), inputs)
+    return per_input(change, pull_back(upstream), inputs)
 
 
 @backward_where(lambda args, kwargs: _has_float([*args, *kwargs.values()]))
@@ -273,6 +273,6 @@ def upstream_applied_twice_beside_a_python_float(pull_back, upstream, inputs):
     return pull_back(upstream * upstream if upstream.ndim == 0 else upstream)
 
 
-@backward_where(lambda args, kwargs: kwargs.get("keepdim") and args and _is_0d(args[0]))
+@backward_where(lambda args, kwargs: kwargs.get("keepdim") and args and is_0d(args[0]))
 def gradient_lost_with_keepdim(pull_back, upstream, inputs):
     return each(torch.zeros_like, pull_back(upstream))
