@@ -2,13 +2,14 @@
 
 python benchmarks/mutation.py [OP...]
 
-A mutant is one fault of fault_operators.py in one function of torch. Whether it changes behaviour
-is decided on OpInfo's samples with values of this file, so zerodim's cases have no say in it. It is
-killed if a case of the standard level fails that does not fail on plain torch.
+A mutant is one fault of the files in FAULT_FILES in one function of torch. Whether it changes
+behaviour is decided on OpInfo's samples with values of this file, so zerodim's cases have no say in
+it. It is killed if a case of the standard level fails that does not fail on plain torch.
 """
 
 import contextlib
 import functools
+import importlib
 import inspect
 import multiprocessing
 import re
@@ -41,6 +42,11 @@ FLOAT_VALUES = (0.0, -0.0, 2.5, -0.5, 0.123456789, float("nan"), float("inf"), -
 SAMPLES_PER_DTYPE = 6
 CPU_SECONDS = 90  # for one function: far more than any needs, and not shortened by other load
 FORK = multiprocessing.get_context("fork")
+FAULT_FILES = ("fault_operators", "subtle_faults", "held_out_faults")
+FILE_OF = {}  # by the name of the fault
+for file in FAULT_FILES:
+    importlib.import_module(file)
+    FILE_OF = dict.fromkeys(FAULTS, file) | FILE_OF
 
 
 def mutated(function, fault):
@@ -107,17 +113,27 @@ def _variants(args, kwargs):
         yield args, kwargs | {"dim": 1}
 
 
+def _at_rank_0(info, samples):
+    """For a function that has no 0-D sample: those that are valid with one element of each."""
+    found = []
+    for sample in samples:
+        with contextlib.suppress(Exception):
+            call = each(
+                lambda x: x.flatten()[0].clone(), (sample.input, sample.args, sample.kwargs)
+            )
+            info(call[0], *call[1], **call[2])
+            found.append(type(sample)(call[0], args=call[1], kwargs=call[2]))
+    return found[:SAMPLES_PER_DTYPE]
+
+
 def probes(function, infos):
     found = []
     for info, dtype in ((info, dtype) for info in infos for dtype in DTYPES):
-        small = [
-            x
-            for x in opinfo.samples(info, dtype)
-            if all(t.numel() < 200 for t in opinfo.operands(x))
-        ]
+        samples = opinfo.samples(info, dtype)
+        small = [x for x in samples if all(t.numel() < 200 for t in opinfo.operands(x))]
         relevant = [x for x in small if opinfo.takes_0d(x) or opinfo.returns_0d(info, x)]
         step = max(1, len(relevant) // SAMPLES_PER_DTYPE) if dtype != torch.float32 else 1
-        for sample in relevant[::step][:40]:
+        for sample in relevant[::step][:40] or _at_rank_0(info, samples):
             call = _by_keyword(function, (sample.input, *sample.args), sample.kwargs)
             found += _variants(*call)
     return found
@@ -302,9 +318,13 @@ def main(only):
         print(
             f"| {kind} | {name} | {tried[name]} | {tried[name] - len(alive)} | {' '.join(alive)} |"
         )
-    total, alive = tried.total(), sum(map(len, survivors.values()))
-    print(f"\n{len(FAULTS)} faults in {len(chosen) - len(unmeasured)} functions:", end=" ")
-    print(f"{total - alive:,} of {total:,} mutants killed ({1 - alive / total:.2%}).")
+    print(f"\n{sum(map(bool, outcomes))} functions have a mutant that changes behaviour.")
+    for files in [*zip(FAULT_FILES, strict=True), FAULT_FILES]:
+        names = [name for name in FAULTS if FILE_OF[name] in files]
+        total = sum(tried[name] for name in names)
+        killed = total - sum(len(survivors[name]) for name in names)
+        print(f"{', '.join(files)}: {len(names)} faults,", end=" ")
+        print(f"{killed:,} of {total:,} mutants killed ({killed / max(total, 1):.2%}).")
     print(f"Not measured, as a probe crashed or hung: {', '.join(unmeasured) or 'none'}.")
 
 

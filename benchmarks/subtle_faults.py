@@ -1,7 +1,4 @@
-"""Held-out faults, written without sight of zerodim's cases. Importing this adds them to FAULTS.
-
-Most show only where several conditions meet, as real bugs do.
-"""
+"""Faults that show only where several conditions meet. Importing this adds them to FAULTS."""
 
 import torch
 from torch._C._functorch import is_batchedtensor
