@@ -22,6 +22,7 @@ import pytest
         ("LosesZeroSign", "value", False),
         ("Overwrites", "aliasing", False),
         ("IgnoresOffset", "value", True),
+        ("AlignsDown", "value", True),
         ("RaisesAtRank0", "raised", True),
         ("RefusesAtRank0", "raised", True),
     ],
@@ -101,6 +102,15 @@ def test_a_slope_that_is_the_same_on_both_sides_of_a_jump_is_judged(zerodim, bro
     case = "remainder(grad.float32[],grad.float32[])@0;0.3"
     run = zerodim("run", "--backend", broken("NaNAtAJump", "faulty_torch"), "--case", case)
     assert "FAILED: grad_value" in run.stdout
+
+
+def test_the_tail_of_a_long_vector_is_judged(zerodim, broken):
+    run = zerodim("run", "--backend", broken("LosesTail"), "--op", "hypot")
+    assert {"[37]" in finding["example"] for finding in run.new} == {True}
+
+
+def test_a_view_may_pick_either_element(zerodim, broken):
+    assert zerodim("run", "--backend", broken("ViewsElement2"), "--op", "subtract").status == 0
 
 
 def test_the_printed_command_replays_the_finding_and_leaves_the_report(zerodim, broken):

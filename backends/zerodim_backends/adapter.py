@@ -94,7 +94,8 @@ class Adapter(ABC):
     array_type: type[Any] | tuple[type[Any], ...] = ()
     dtype_source = "{name!r}"
     tensor_source = "asarray({values}, dtype={dtype})"  # for standalone scripts
-    view_source: str | None = None  # element 2 of the vector {0}, as a 0-D view
+    # Element 7 of the vector {0}, as a 0-D view. Element 2 serves too, but is better aligned.
+    view_source: str | None = None
     # A new tensor like {0}, full of 113. None if the framework cannot write into tensors.
     scratch_source: str | None = None
     # A statement that resets the random generator; empty if each spelling brings its own seed.

@@ -6,6 +6,9 @@ from zerodim_cases.block import Block
 from zerodim_cases.dtypes import FLOAT32, INT64, Array
 from zerodim_cases.signature import Origin, Signature
 
+_NEIGHBOURS = np.array([19, 23, 0, 29, 31, 37, 41, 0, 43])
+_VIEWED = [2, 7]  # the elements that an adapter's view may pick
+
 
 def extra_parameters(signature: Signature) -> list[str]:
     """Those after the operands: the attribute passed as a tensor, and the factor of a chain."""
@@ -22,11 +25,13 @@ def _around(column: Array, before: Array, after: Array) -> Array:
 def _fed(block: Block, position: int) -> Array:
     operand, column = block.signature.operands[position], block.rows.columns[position]
     match operand.origin:
-        case Origin.VIEW if operand.data:
-            neighbours = np.array([19, 23, 29]).astype(column.dtype)
-            return _around(column, neighbours[:2], neighbours[2:])
-        case Origin.VIEW:  # a neighbour that is read by mistake should be another valid index
-            return np.stack([column == 0, column == 0, column, column == 0], 1, dtype=column.dtype)
+        case Origin.VIEW:
+            # A neighbour of an index that is read by mistake should be another valid index.
+            vector = np.stack([column == 0] * len(_NEIGHBOURS), 1, dtype=column.dtype)
+            if operand.data:
+                vector[:] = _NEIGHBOURS.astype(column.dtype)
+            vector[:, _VIEWED] = column[:, None]
+            return vector
         case Origin.REDUCED:
             return np.stack([column] * 3, axis=1)
         case Origin.BATCH_OF_1:

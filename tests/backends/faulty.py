@@ -40,6 +40,15 @@ LosesMantissa = with_exp("m, e = np.frexp(x)\nreturn np.nan_to_num(m), e", "frex
 OddExponent = with_exp("m, e = np.frexp(x)\nreturn m, e - ~np.isfinite(x)", "frexp")
 Overwrites = with_exp("y = np.exp(x)\nx[...] = 0\nreturn y")
 IgnoresOffset = with_exp("return np.exp(x if x.base is None else x.base.flat[0])")
+AlignsDown = with_exp(
+    "if x.base is None or x.itemsize != 2: return np.exp(x)\n"
+    "return np.exp(x.base[(x.ctypes.data - x.base.ctypes.data) // 4 * 2])"
+)
+LosesTail = with_exp(
+    "x, y = x\nz = np.hypot(x, y)\nif np.size(z) > 16: z[-1] = 0\nreturn z", "hypot"
+)
+LosesTail.calls["hypot"] = "faulty([{0}, {1}])"
+ViewsElement2 = type("Even", (NumPy,), {"view_source": "{0}[2, ...]"})
 RaisesAtRank0 = with_exp("return np.exp(x[:])")
 RefusesAtRank0 = with_exp(
     "if not x.ndim: raise TypeError('not supported for the input types')\nreturn np.exp(x)"

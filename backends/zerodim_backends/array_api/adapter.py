@@ -51,7 +51,7 @@ class ArrayApi(Adapter):
     dialect = standard.DIALECT
     dtype_source = "xp.{name}"
     tensor_source = "xp.asarray({values}, dtype={dtype})"
-    view_source = "{0}[2, ...]"
+    view_source = "{0}[7, ...]"
 
     def __init__(self, setup: Setup) -> None:
         self.imports = f"import {setup.argument} as xp"

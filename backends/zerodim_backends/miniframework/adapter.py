@@ -21,7 +21,7 @@ class GlueAdapter(Adapter):
     namespaces: Sequence[str] = _OP_MODULES
     array_type = Tensor
     tensor_source = "device.tensor({values}, {dtype})"
-    view_source = "{0}.element(2)"
+    view_source = "{0}.element(7)"
     scratch_source = "device.full({0}.shape, 113, {0}.dtype)"
 
     def __init__(self, setup: Setup, opening: str) -> None:

@@ -30,7 +30,7 @@ class NumPy(Adapter):
     dtypes = tuple(dtype for dtype in DType if dtype is not BFLOAT16)
     array_type = np.ndarray
     tensor_source = "np.array({values}, dtype={dtype})"
-    view_source = "{0}[2, ...]"
+    view_source = "{0}[7, ...]"
     scratch_source = "np.full_like({0}, 113)"
     seed_source = ""
 

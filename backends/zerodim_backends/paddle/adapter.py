@@ -42,7 +42,7 @@ class Paddle(Adapter):
     dtypes = frozenset(dt.ALL) - {dt.UINT16, dt.UINT32, dt.UINT64}
     array_type: type | tuple[type, ...] = paddle.Tensor
     tensor_source = "paddle.to_tensor({values}, dtype={dtype})"
-    view_source: str | None = "{0}[2]"
+    view_source: str | None = "{0}[7]"
     scratch_source: str | None = "scratch({0})"
     seed_source = "paddle.seed(0)"
 

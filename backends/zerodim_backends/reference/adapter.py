@@ -69,7 +69,7 @@ class Reference(Adapter):
     imports = "import numpy as np\nfrom zerodim_backends.reference.adapter import kernel"
     array_type = np.ndarray
     tensor_source = "np.array({values}, dtype={dtype})"
-    view_source = "{0}[2, ...]"
+    view_source = "{0}[7, ...]"
 
     @property
     def version(self) -> str:

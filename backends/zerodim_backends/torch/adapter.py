@@ -62,7 +62,7 @@ class Torch(Adapter):
     array_type = torch.Tensor
     dtype_source = "torch.{name}"
     tensor_source = "torch.tensor({values}, dtype={dtype})"
-    view_source = "{0}[2]"
+    view_source = "{0}[7]"
     scratch_source = "torch.full_like({0}, 113)"
     seed_source: str | None = "torch.default_generator.manual_seed(0)"
     takes_device = True

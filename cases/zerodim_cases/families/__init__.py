@@ -8,6 +8,7 @@ EAGER = (
     calls.precisions,
     calls.coefficients,
     operands.broadcasts,
+    operands.lengths,
     operands.numbers,
     operands.operators,
     operands.mixed,

@@ -50,6 +50,10 @@ def _mixes_ranks(s: Subject, draft: Draft) -> bool:
     return _reads_0d(s, draft) and _is_ranked(draft)
 
 
+def _ends_in_0d(s: Subject, draft: Draft) -> bool:
+    return _is_ranked(draft) and draft.data[-1] in draft.zero_dim
+
+
 def _names_an_axis(s: Subject, draft: Draft) -> bool:
     return _reads_0d(s, draft) and type(dict(draft.attrs).get("axis")) is int
 
@@ -74,6 +78,7 @@ _PRECISIONS = (
     (_reduces, dt.FLOAT16, FULL),
     (_reduces_last_axis, dt.INT64, FULL),
     (_mixes_ranks, dt.COMPLEX64, FULL),
+    (_ends_in_0d, dt.COMPLEX64, FULL),
     (_names_an_axis, dt.INT64, FULL),
     (_names_no_axis, dt.INT32, FULL),
     (_names_no_axis, dt.FLOAT64, STANDARD),

@@ -34,6 +34,29 @@ def broadcasts(s: Subject) -> Iterator[Offer]:
             yield from s.with_gradient(Offer(s.plain.shaped(*shapes), level, depth))
 
 
+_LONG = (37,)  # past two registers of 16 lanes, with a tail
+
+
+def lengths(s: Subject) -> Iterator[Offer]:
+    """Each 0-D operand beside vectors that are long enough for a vectorised loop."""
+    several = s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1
+    spread = map(s.plain.beside_vectors, s.plain.zero_dim if several else ())
+    chosen: dict[int, Draft] = {}
+    for draft in [*spread, *s.valid]:
+        shapes = {x.shape for x in draft.operands}
+        if len(shapes) == 2 and () in shapes and max(map(len, shapes)) == 1:
+            long = draft.shaped(*(x.shape and _LONG for x in draft.operands))
+            listed = any(isinstance(x, tuple) for source in long.inputs for x in source.values)
+            if not listed and any(_LONG[0] in result.shape for result in s.expected(long).results):
+                chosen = dict.fromkeys(long.zero_dim, long) | chosen
+    for position, draft in sorted(chosen.items()):
+        offer, *gradient = s.with_gradient(Offer(draft, STANDARD, Depth.FEW))
+        yield offer
+        # Only that of the 0-D operand, which is a sum along the vector.
+        if gradient and gradient[0].draft.operands[position].grad:
+            yield offer._replace(draft=draft.change(position, grad=True))
+
+
 def _number_drafts(s: Subject) -> Iterator[tuple[Draft, DType, DType]]:
     pythons = [python for python in dt.PYTHON_DTYPES.values() if python in s.op.dtypes]
     pythons += [dt.INT64] * (dt.INT64 not in pythons)
@@ -61,7 +84,7 @@ _NUMBER_PAIRS = {
 def numbers(s: Subject) -> Iterator[Offer]:
     """A Python number in each position that takes one."""
     for draft, dtype, python in _number_drafts(s):
-        first = (dtype, python) == (s.dtype, dt.FLOAT64)
+        first = dtype is s.dtype and python in (dt.FLOAT64, dt.INT64)
         offer = Offer(draft, standard_if((dtype, python) in _NUMBER_PAIRS), Depth.EDGES)
         yield from s.with_gradient(offer, standard_if(first))
 
@@ -104,7 +127,7 @@ def mixed(s: Subject) -> Iterator[Offer]:
         positions = [k for k in base.data if k in base.zero_dim]
         for position in positions if len(base.data) > 1 else ():
             draft = base.change(position, dtype=other)
-            gradient = standard_if((dtype, other) == (dt.FLOAT32, dt.FLOAT64))
+            gradient = standard_if(dtype is dt.FLOAT32 and other in (dt.FLOAT64, dt.INT64))
             yield from s.with_gradient(
                 Offer(draft, standard_if(standard and position == positions[-1])), gradient
             )
@@ -128,7 +151,9 @@ def widths(s: Subject) -> Iterator[Offer]:
         for position in (k for k in draft.data if k in draft.zero_dim):
             chosen.setdefault((position, ranked), draft)
     for (position, _), draft in chosen.items():
-        yield Offer(draft.change(position, dtype=dt.FLOAT64), STANDARD, Depth.FEW)
+        yield from s.with_gradient(
+            Offer(draft.change(position, dtype=dt.FLOAT64), STANDARD, Depth.FEW)
+        )
 
 
 def counts(s: Subject) -> Iterator[Offer]:

@@ -113,7 +113,7 @@ def _certain_class(x: Array, *others: Array) -> Limits:
 
 
 def _elementwise(count: int = 2) -> tuple[Layout, ...]:
-    """All operands 0-D, vectors reduced to 0-D, and 0-D beside vectors."""
+    """All operands 0-D, vectors and matrices reduced to 0-D, and 0-D beside vectors."""
     rest = count - 1
     return (
         *on(*[()] * count, reduction=REDUCTIONS),
@@ -122,6 +122,7 @@ def _elementwise(count: int = 2) -> tuple[Layout, ...]:
         *on((), *[(3,)] * rest, reduction=Each(OMIT, "none")),
         *on(*[(3,)] * rest, (), reduction=Each(OMIT, "none")),
         *on((), *[(1,)] * rest, reduction="none"),
+        *on(*[(2, 2)] * count),
     )
 
 

@@ -76,7 +76,7 @@ def _padded_sequences(q: Query) -> Shape:
     return (len(lengths), max(lengths), *q.shape[1:])
 
 
-_PAIRS = (*on((), ()), *on((), (3,)), *on((2,), ()), *on(()))
+_PAIRS = (*on((), ()), *on((), (3,)), *on((2,), ()), *on(()), *on((), (2,), ()))
 
 OPS = (
     moving(

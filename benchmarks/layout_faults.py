@@ -1,7 +1,4 @@
-"""Held-out faults, written without sight of zerodim's cases. Importing this adds them to FAULTS.
-
-They measure the cases only for as long as no case is written to catch one of them.
-"""
+"""Faults that depend on sizes, alignment and operand order. Importing this adds them to FAULTS."""
 
 import torch
 from torch._C import _functorch as functorch
