@@ -13,7 +13,8 @@ from zerodim_cases.catalogue import catalogue, find_op
 from zerodim_cases.dtypes import DType, widen
 from zerodim_cases.expectation import expect
 from zerodim_cases.generation import find_case, generate
-from zerodim_cases.op import Trait
+from zerodim_cases.op import Input, Op, Trait, on
+from zerodim_cases.query import require
 from zerodim_cases.signature import Operand
 from zerodim_cases.verdicts import Level
 
@@ -104,3 +105,36 @@ def test_any_case_can_fail_since_its_controls_can_be_judged():
                 if valid and Trait.RANDOM not in op.traits and not expected.query.waived:
                     judged += len(next(oracle.candidates(op, twin, expected, profile)).values)
     assert judged > 10_000
+
+
+def own_signatures(**fields):
+    op = Op("own", "own", reference=lambda x, *rest, **attrs: x, **fields)
+    return " ".join(block.signature.id for block in generate(op, Level.STANDARD))
+
+
+def test_only_an_op_that_broadcasts_gets_lengths_that_it_did_not_list():
+    assert "[37]" not in own_signatures(layouts=on((3,), ()))
+    assert "[37]" in own_signatures(layouts=on((), ()), traits=Trait.BROADCASTS)
+
+
+def test_a_whole_attribute_becomes_a_fraction_only_if_the_op_says_so():
+    assert "beta=1.94" not in own_signatures(layouts=on((), beta=2))
+    assert "beta=1.94" in own_signatures(layouts=on((), beta=2), factors=("beta",))
+
+
+def test_other_coefficients_are_tried_only_where_the_op_takes_them():
+    def shape(q):
+        require(q.attrs["p"] == 0.25, "it is fixed")
+        return ()
+
+    listed = own_signatures(layouts=on((), p=0.25), shape=shape)
+    assert "p=0.25)" in listed
+    assert "p=0.2425" not in listed
+
+
+def test_a_count_may_be_optional():
+    inputs = (Input(), Input(dtype=DType.INT32))
+    layouts = (*on((), ()), *on(()))
+    assert "own(float32[])" in own_signatures(
+        layouts=layouts, inputs=inputs, traits=Trait.BROADCASTS
+    )

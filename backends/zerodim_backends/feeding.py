@@ -6,7 +6,7 @@ from zerodim_cases.block import Block
 from zerodim_cases.dtypes import FLOAT32, INT64, Array
 from zerodim_cases.signature import Origin, Signature
 
-_NEIGHBOURS = np.array([19, 23, 0, 29, 31, 37, 41, 0, 43])
+_NEIGHBOURS = 19 + 4 * np.arange(9)
 _VIEWED = [2, 7]  # the elements that an adapter's view may pick
 
 
@@ -14,12 +14,6 @@ def extra_parameters(signature: Signature) -> list[str]:
     """Those after the operands: the attribute passed as a tensor, and the factor of a chain."""
     multiplied = any(x.origin is Origin.PRODUCT for x in signature.operands)
     return ["boxed"] * bool(signature.boxed) + ["one"] * multiplied
-
-
-def _around(column: Array, before: Array, after: Array) -> Array:
-    """For each row, its value between the same neighbours."""
-    left, right = (np.broadcast_to(x, (len(column), *x.shape)) for x in (before, after))
-    return np.concatenate([left, column[:, None], right], axis=1, dtype=column.dtype)
 
 
 def _fed(block: Block, position: int) -> Array:
@@ -37,7 +31,8 @@ def _fed(block: Block, position: int) -> Array:
         case Origin.BATCH_OF_1:
             return column[:, None]
         case Origin.BATCH_OF_3:  # each window of three has the value in another place
-            return _around(column, block.companions[position], block.companions[position])
+            others = np.broadcast_to(block.companions[position], (len(column), 2, *operand.shape))
+            return np.concatenate([others, column[:, None], others], axis=1, dtype=column.dtype)
     return column
 
 

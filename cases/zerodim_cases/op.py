@@ -119,6 +119,7 @@ class Op:
     aliases: tuple[str, ...] = ()
     # Attributes that few libraries have, which only an adapter that says so is given.
     extras: tuple[str, ...] = ()
+    factors: tuple[str, ...] = ()  # attributes that are listed whole, and may be fractions too
     # Rows that the rules must tell apart: gets each operand's value in a row, returns a label.
     split: Callable[..., Hashable] | None = None
     # For a random op: gets the query, the operands' columns and a result's; says what may occur.

@@ -27,11 +27,11 @@ FLOATING_COUNT = Convention(
 
 @functools.cache
 def floating_counts(op: Op) -> tuple[int, ...]:
-    """The positions at which a floating elementwise op takes whole numbers."""
+    """The positions at which a floating elementwise op always takes whole numbers."""
     if Trait.BROADCASTS not in op.traits or not {FLOAT16, FLOAT32, FLOAT64} <= set(op.dtypes):
         return ()
-    inputs = op.inputs_of(op.layouts[0])
-    return tuple(k for k, source in enumerate(inputs) if source.dtype in INTEGERS)
+    layouts = zip(*map(op.inputs_of, op.layouts), strict=False)
+    return tuple(k for k, each in enumerate(layouts) if all(x.dtype in INTEGERS for x in each))
 
 
 def unify(op: Op, q: Query) -> None:

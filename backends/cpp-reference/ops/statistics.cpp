@@ -76,7 +76,7 @@ Tensor quantiles(C call, bool skip_nan) {
 }
 
 Tensor trapezoid(C call) {
-  const Tensor* points = call.operands.size() > 1 ? &call[1] : nullptr;
+  const Tensor* points = call.keyword("x");
   require(call[0].rank() > 0 && (!points || points->rank() == 1), "the samples need an axis");
   return reduce(call[0], call.integers("axis"), false, [&](Xs y) {
     Lane areas;

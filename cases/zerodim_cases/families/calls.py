@@ -95,7 +95,6 @@ def precisions(s: Subject) -> Iterator[Offer]:
             yield from s.with_gradient(Offer(s.draft(first, dtype), STANDARD), gradient)
 
 
-_FACTORS = ("alpha", "beta", "value")  # attributes that may be fractions, even if listed whole
 # Only float64 gets numbers that float32 cannot hold: a library may round them to the operand's.
 _SCALINGS = ((dt.FLOAT64, 0.97, STANDARD), (dt.FLOAT32, 0.75, FULL), (dt.FLOAT16, 1.0, STANDARD))
 
@@ -107,7 +106,7 @@ def coefficients(s: Subject) -> Iterator[Offer]:
         reals = {
             name: value
             for name, value in layout.attrs
-            if isinstance(value, float) or (type(value) is int and name in _FACTORS)
+            if isinstance(value, float) or (type(value) is int and name in s.op.factors)
             if value and math.isfinite(value)
         }
         if list(reals) in seen:
@@ -116,7 +115,8 @@ def coefficients(s: Subject) -> Iterator[Offer]:
         for dtype, factor, gradient in (each for each in _SCALINGS if each[0] in s.op.dtypes):
             scaled = {name: float(f"{value * factor:.6g}") for name, value in reals.items()}
             draft = s.draft(layout, dtype)._replace(attrs=(*(dict(layout.attrs) | scaled).items(),))
-            yield from s.with_gradient(Offer(draft, STANDARD), gradient)
+            if s.expected(draft).outcome is Outcome.RETURNS:
+                yield from s.with_gradient(Offer(draft, STANDARD), gradient)
 
 
 def boxed(s: Subject) -> Iterator[Offer]:

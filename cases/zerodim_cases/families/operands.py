@@ -42,7 +42,8 @@ def lengths(s: Subject) -> Iterator[Offer]:
     several = s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1
     spread = map(s.plain.beside_vectors, s.plain.zero_dim if several else ())
     chosen: dict[int, Draft] = {}
-    for draft in [*spread, *s.valid]:
+    # The rules of a user's op need not state what lengths its reference takes.
+    for draft in [*spread, *(() if s.op.reference else s.valid)]:
         shapes = {x.shape for x in draft.operands}
         if len(shapes) == 2 and () in shapes and max(map(len, shapes)) == 1:
             long = draft.shaped(*(x.shape and _LONG for x in draft.operands))

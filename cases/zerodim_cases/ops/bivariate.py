@@ -205,6 +205,7 @@ OPS = (
         inputs=(Input(), _NUMBER),
         dtypes=NUMBERS,
         defaults={"alpha": 1},
+        factors=("alpha",),
         accuracy=TEXTBOOK,
     ),
 )

@@ -91,6 +91,7 @@ OPS = (
     ),
     creating(
         "create_global_var",
+        factors=("value",),
         layouts=(
             *on(shape=(), value=3, dtype=Each(FLOAT32, FLOAT64, INT32, INT64, FLOAT16, BOOL)),
             *on(shape=(), value=Each(-2.5, 0.1), dtype=FLOAT64),

@@ -29,6 +29,7 @@ scaled_update = partial(
     ternary,
     layouts=on((), (), (), value=Each(OMIT, 2)) + on((3,), (), (), value=3),
     defaults={"value": 1},
+    factors=("value",),
     accuracy=TEXTBOOK,
 )
 

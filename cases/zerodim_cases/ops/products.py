@@ -91,7 +91,8 @@ def _biased(name: str, left: Shape, right: Shape, result: Shape) -> Op:
         *on((), (), right),
         *on((), left, ()),
     )
-    return product(name, layouts=layouts, defaults={"beta": 1, "alpha": 1}, shape=shape)
+    scales = {"beta": 1, "alpha": 1}
+    return product(name, layouts=layouts, defaults=scales, factors=tuple(scales), shape=shape)
 
 
 product = partial(Op, family="linalg", dtypes=NUMBERS, accuracy=TEXTBOOK)

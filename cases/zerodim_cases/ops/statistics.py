@@ -222,7 +222,6 @@ OPS = (
         layouts=(
             *on((3,), dx=Each(OMIT, 0.25)),
             *on((3,), (3,)),
-            *on((3,), _SAMPLE_POINTS._replace(keyword="").at(3)),
             *on((1,), axis=0),
             *on((), axis=Each(OMIT, 0)),
             *on((3,), ORDINARY._replace(keyword="x")),

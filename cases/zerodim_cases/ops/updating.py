@@ -103,6 +103,7 @@ OPS = (
         "index_add",
         layouts=(*_ALONG_AXIS, *on((), (), (), axis=0, alpha=-2)),
         extras=("alpha",),
+        factors=("alpha",),
         shape=_index_added,
     ),
     writing("index_copy", shape=_one_value_each),

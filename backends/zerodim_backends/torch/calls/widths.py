@@ -7,6 +7,7 @@ STANCES = (
         "operand",
         "torch.ldexp: 'exponents, typically integers'. BinaryOps.cpp builds the polynomials with"
         " build_borrowing_binary_float_op, which promotes both operands.",
+        only="ldexp polynomial",
     ),
     MIXED_WIDTHS(
         "promoted",
