@@ -186,7 +186,6 @@ Num min(const Lane& lane) { return fold(lane, minimum); }
 
 Num logsumexp(const Lane& lane) {
   if (lane.empty()) return -kInf;
-  if (lane.size() == 1 && lane[0].is_complex()) return lane[0];  // on the branch that it came from
   const Num top = constant(real(max(lane)));
   if (!isfinite(top)) return top;
   Num total = 0;

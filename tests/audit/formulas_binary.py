@@ -50,7 +50,7 @@ _SCALAR = {
     "copysign": lambda x, y: -abs(x) if y < 0 else abs(x),
     "trunc_divide": lambda x, y: mp.sign(x / y) * mp.floor(abs(x / y)),
     "nextafter": lambda x, y: x + (math.nextafter(x, y) - float(x)),
-    "ldexp": lambda x, n: mp.ldexp(x, int(n)),
+    "ldexp": lambda x, n: x * mp.mpf(2) ** int(n),
     "heaviside": lambda x, at_zero: int(x > 0) if x else at_zero,
     "logaddexp": lambda x, y: mp.log(mp.exp(x) + mp.exp(y)),
     "logaddexp2": lambda x, y: mp.log(2**x + 2**y, 2),

@@ -49,7 +49,15 @@ Tensor diff(C call) {
 const Family scans([] {
   scan("cumulative_sum", sum);
   scan("cumulative_prod", prod);
-  scan("logcumsumexp", logsumexp);
+  single("logcumsumexp", [](C call) {
+    return scanned(call, [&](Xs xs) {
+      if (!call.flag("keeps_branch")) return logsumexp(xs);
+      const Num top = max(xs);
+      Num total = 0;
+      for (X x : xs) total = total + exp(x - top);
+      return top + log(total);
+    });
+  });
   running("cummax", max);
   running("cummin", min);
   single("diff", diff);

@@ -6,7 +6,7 @@ from functools import partial
 from zerodim_cases import promotion
 from zerodim_cases.accuracy import EXACT, TEXTBOOK, Accuracy
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import ALL, INEXACT, NUMBERS, ORDERED, Shape
+from zerodim_cases.dtypes import ALL, INEXACT, NUMBERS, ORDERED, DType, Shape
 from zerodim_cases.op import OMIT, Each, Input, Op, on
 from zerodim_cases.ops.sorting import lanes, with_indices
 from zerodim_cases.query import Query, require
@@ -17,6 +17,20 @@ DIFFERENCE_ENDS = Convention(
     "May diff be given a 0-D tensor to prepend or append?",
     {"refused": "It raises: the ranks must match.", "broadcast": "It counts as one element."},
 )
+LOGARITHM_BRANCH = Convention(
+    "log-sum-branch",
+    "On which branch does logcumsumexp of a complex number lie?",
+    {
+        "principal": "The principal one: 4j gives -2.28j.",
+        "operand": "That of the largest operand: 4j gives 4j.",
+    },
+)
+
+
+def _logarithm_dtype(q: Query) -> DType:
+    dtype = promotion.promoted(q)
+    q.attrs["keeps_branch"] = dtype.kind == "c" and q.side(LOGARITHM_BRANCH) == "operand"
+    return dtype
 
 
 def _differences(q: Query) -> Shape:
@@ -41,6 +55,7 @@ OPS = (
     scan(
         "logcumsumexp",
         dtypes=INEXACT,
+        dtype=_logarithm_dtype,
         accuracy=Accuracy(cancels=1, gradient_cancels=lambda attrs, x: x),
     ),
     running_extremum("cummax"),

@@ -4,7 +4,7 @@ from zerodim_backends.arguments import needing_axis, renaming
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
-from zerodim_cases.ops import products, sorting, statistics
+from zerodim_cases.ops import products, scans, sorting, statistics
 
 
 def _one_axis(whole: str | None, along: str) -> Spelling:
@@ -80,6 +80,9 @@ CALLS: dict[str, Spelling] = {
 }
 
 STANCES = (
+    scans.LOGARITHM_BRANCH(
+        "operand", "ATen's LogAddExp.h adds log1p(exp(min - max)) to max, and does not wrap it."
+    ),
     conventions.ZERO_GRADIENT(
         "may-be-none",
         "torch.autograd.grad gives None for an input whose 'grad is always zero', as through the"
