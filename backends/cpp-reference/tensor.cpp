@@ -184,13 +184,16 @@ Num mean(const Lane& lane) { return sum(lane) / lane.size(); }
 Num max(const Lane& lane) { return fold(lane, maximum); }
 Num min(const Lane& lane) { return fold(lane, minimum); }
 
-Num logsumexp(const Lane& lane) {
-  if (lane.empty()) return -kInf;
-  const Num top = constant(real(max(lane)));
-  if (!isfinite(top)) return top;
+Num logsumexp_around(const Lane& lane, const Num& top) {
   Num total = 0;
   for (const Num& x : lane) total = total + exp(x - top);
   return top + log(total);
+}
+
+Num logsumexp(const Lane& lane) {
+  if (lane.empty()) return -kInf;
+  const Num top = constant(real(max(lane)));
+  return isfinite(top) ? logsumexp_around(lane, top) : top;
 }
 
 Num norm(const Lane& lane, Real p) {

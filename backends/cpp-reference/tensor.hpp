@@ -62,6 +62,7 @@ Num mean(const Lane& lane);
 Num max(const Lane& lane);
 Num min(const Lane& lane);
 Num logsumexp(const Lane& lane);
+Num logsumexp_around(const Lane& lane, const Num& top);  // on the branch of `top`
 Num norm(const Lane& lane, Real p);
 
 }  // namespace zd

@@ -77,7 +77,7 @@ def _graph(s: Subject) -> Offers:
         if draft.zero_dim:
             constant = _with_origin(draft, draft.zero_dim, Origin.CONSTANT)
             yield "constants", Offer(constant, level, Depth.ONE)
-        if fed := [k for k in draft.zero_dim if k in draft.data][:1]:
+        if fed := draft.zero_dim_data[:1]:
             yield "chains", Offer(_with_origin(draft, fed, Origin.PRODUCT), level, Depth.FEW)
     several = s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1
     for position in s.plain.zero_dim if several else ():

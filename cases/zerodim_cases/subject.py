@@ -53,6 +53,14 @@ class Draft(NamedTuple):
     def zero_dim(self) -> list[int]:
         return [k for k, x in enumerate(self.operands) if not x.shape and not x.is_number]
 
+    @property
+    def zero_dim_data(self) -> list[int]:
+        return [k for k in self.zero_dim if self.operands[k].data]
+
+    @property
+    def has_ranked_data(self) -> bool:
+        return any(x.shape for x in self.operands if x.data)
+
 
 class Offer(NamedTuple):
     draft: Draft
@@ -101,9 +109,13 @@ class Subject:
         return [(layout, draft, self.expected(draft)) for layout, draft in drafts]
 
     @functools.cached_property
-    def valid(self) -> list[Draft]:
+    def valid_layouts(self) -> list[tuple[Layout, Draft]]:
         """The layouts of the standard level that return a result."""
-        return [d for x, d, e in self.layouts if x.pairwise and e.outcome is Outcome.RETURNS]
+        return [(x, d) for x, d, e in self.layouts if x.pairwise and e.outcome is Outcome.RETURNS]
+
+    @functools.cached_property
+    def valid(self) -> list[Draft]:
+        return [draft for _, draft in self.valid_layouts]
 
     def _may_be_inexact(self, draft: Draft) -> bool:
         expected = self.expected(draft)

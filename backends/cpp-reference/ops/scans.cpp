@@ -51,11 +51,7 @@ const Family scans([] {
   scan("cumulative_prod", prod);
   single("logcumsumexp", [](C call) {
     return scanned(call, [&](Xs xs) {
-      if (!call.flag("keeps_branch")) return logsumexp(xs);
-      const Num top = max(xs);
-      Num total = 0;
-      for (X x : xs) total = total + exp(x - top);
-      return top + log(total);
+      return call.flag("keeps_branch") ? logsumexp_around(xs, max(xs)) : logsumexp(xs);
     });
   });
   running("cummax", max);

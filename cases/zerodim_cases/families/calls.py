@@ -31,15 +31,11 @@ def layouts(s: Subject) -> Iterator[Offer]:
 
 
 def _reads_0d(s: Subject, draft: Draft) -> bool:
-    return any(k in draft.zero_dim for k in draft.data)
-
-
-def _is_ranked(draft: Draft) -> bool:
-    return any(draft.operands[k].shape for k in draft.data)
+    return bool(draft.zero_dim_data)
 
 
 def _reduces(s: Subject, draft: Draft) -> bool:
-    return _is_ranked(draft) and not any(result.shape for result in s.expected(draft).results)
+    return draft.has_ranked_data and not any(result.shape for result in s.expected(draft).results)
 
 
 def _reduces_last_axis(s: Subject, draft: Draft) -> bool:
@@ -47,11 +43,11 @@ def _reduces_last_axis(s: Subject, draft: Draft) -> bool:
 
 
 def _mixes_ranks(s: Subject, draft: Draft) -> bool:
-    return _reads_0d(s, draft) and _is_ranked(draft)
+    return _reads_0d(s, draft) and draft.has_ranked_data
 
 
 def _ends_in_0d(s: Subject, draft: Draft) -> bool:
-    return _is_ranked(draft) and draft.data[-1] in draft.zero_dim
+    return draft.has_ranked_data and draft.data[-1] in draft.zero_dim
 
 
 def _names_an_axis(s: Subject, draft: Draft) -> bool:
@@ -88,9 +84,8 @@ _PRECISIONS = (
 
 def precisions(s: Subject) -> Iterator[Offer]:
     """Each sort of call in other dtypes, since the plainest call is of one sort only."""
-    valid = [(layout, draft) for layout, draft, _ in s.layouts if draft in s.valid]
     for wanted, dtype, gradient in _PRECISIONS:
-        first = next((layout for layout, draft in valid if wanted(s, draft)), None)
+        first = next((layout for layout, draft in s.valid_layouts if wanted(s, draft)), None)
         if first and dtype in s.op.dtypes:
             yield from s.with_gradient(Offer(s.draft(first, dtype), STANDARD), gradient)
 
@@ -102,7 +97,7 @@ _SCALINGS = ((dt.FLOAT64, 0.97, STANDARD), (dt.FLOAT32, 0.75, FULL), (dt.FLOAT16
 def coefficients(s: Subject) -> Iterator[Offer]:
     """Each set of real attributes with other values, and as Python floats beside float16."""
     seen: list[list[str]] = [[]]
-    for layout in (layout for layout, draft, _ in s.layouts if draft in s.valid):
+    for layout, _ in s.valid_layouts:
         reals = {
             name: value
             for name, value in layout.attrs

@@ -125,7 +125,7 @@ def mixed(s: Subject) -> Iterator[Offer]:
         if not standard and not s.full:
             continue
         base = s.plain_in(dtype)
-        positions = [k for k in base.data if k in base.zero_dim]
+        positions = base.zero_dim_data
         for position in positions if len(base.data) > 1 else ():
             draft = base.change(position, dtype=other)
             gradient = standard_if(dtype is dt.FLOAT32 and other in (dt.FLOAT64, dt.INT64))
@@ -148,9 +148,8 @@ def widths(s: Subject) -> Iterator[Offer]:
     drafts = [d for d in [*s.valid, *map(s.plain.beside_vectors, spread)] if len(d.data) > 1]
     chosen: dict[tuple[int, bool], Draft] = {}
     for draft in drafts:  # beside 0-D operands, and beside a higher rank
-        ranked = any(draft.operands[k].shape for k in draft.data)
-        for position in (k for k in draft.data if k in draft.zero_dim):
-            chosen.setdefault((position, ranked), draft)
+        for position in draft.zero_dim_data:
+            chosen.setdefault((position, draft.has_ranked_data), draft)
     for (position, _), draft in chosen.items():
         yield from s.with_gradient(
             Offer(draft.change(position, dtype=dt.FLOAT64), STANDARD, Depth.FEW)
@@ -181,8 +180,8 @@ def views(s: Subject) -> Iterator[Offer]:
     truth = s.has(Trait.DATA_DEPENDENT) or any(result.dtype is dt.BOOL for result in results)
     usual = {s.dtype, *_ITEM_SIZES, *[dt.COMPLEX64] * truth}
     # A call that the default dialect refuses may be valid in another.
-    calls = [x for x in s.layouts if x[1] in s.valid] + [x for x in s.layouts if x[2].query.stances]
-    richer = [layout for layout, draft, _ in calls if len(draft.zero_dim) > len(s.plain.zero_dim)]
+    calls = s.valid_layouts + [(x, d) for x, d, expected in s.layouts if expected.query.stances]
+    richer = [layout for layout, draft in calls if len(draft.zero_dim) > len(s.plain.zero_dim)]
     for layout, dtype in itertools.product([s.op.layouts[0], *richer[:1]], s.op.dtypes):
         base = s.draft(layout, dtype)
         for position in base.zero_dim if s.full or dtype in usual else ():
