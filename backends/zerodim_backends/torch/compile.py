@@ -169,11 +169,10 @@ class Compile(Torch):
 
     def load(self, source: str) -> Callable[..., Any]:
         scope = self.defined(source)
-        self._in_joint_graph = source in self._together
-        if self._in_joint_graph:
-            scope["call"] = self._together[source]
-        elif "call" in scope:
-            scope["call"] = functools.partial(self._alone, scope["call"])
+        if "call" in scope:  # or it only makes a view, in the course of a program
+            self._in_joint_graph = source in self._together
+            alone = functools.partial(self._alone, scope["call"])
+            scope["call"] = self._together.get(source, alone)
         run: Callable[..., Any] = scope["run"]
         return run
 
