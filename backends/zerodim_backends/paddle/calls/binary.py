@@ -17,7 +17,7 @@ _LIMITS: dict[str, Callable[[tuple[Operand, ...]], bool]] = {
     "Python numbers": lambda xs: any(x.is_number for x in xs),
     "Python number first": lambda xs: xs[0].is_number,
     "mixed dtypes": lambda xs: len({x.dtype for x in xs if not x.is_number}) > 1,
-    "half or complex types": lambda xs: xs[0].dtype.bits == 16 or xs[0].dtype.kind == "c",
+    "half types": lambda xs: xs[0].dtype.bits == 16,
     "gradient": lambda xs: any(x.grad for x in xs),
     "bound with a shape or a gradient": lambda xs: any(x.shape or x.grad for x in xs[1:]),
 }
@@ -61,7 +61,7 @@ CALLS: dict[str, Spelling] = {
     "less": _or_operator("paddle.less_than"),
     "array_equal": "paddle.equal_all",
     "copysign": _without("Python number first", "paddle.copysign"),
-    "ldexp": _without("half or complex types", "paddle.ldexp"),
+    "ldexp": _without("half types", "paddle.ldexp"),
     "nextafter": _without("gradient", "paddle.nextafter"),  # its result has stop_gradient set
     "clip": _without("bound with a shape or a gradient", "paddle.clip"),
 }
