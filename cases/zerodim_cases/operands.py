@@ -10,7 +10,7 @@ MASK = Input(values=(True, False), dtype=BOOL)
 ORDINARY = Input(special=False)  # for a call that is not about special values
 POSITION = Input(values=(1, 0, 2), dtype=INT64)
 PLAIN = Input(values=(2, 3))  # for a call that is about shapes, whatever the values
-UNREAD = Input(special=False, differentiable=False)  # only its shape and dtype matter
+UNREAD = Input(differentiable=False)  # only its shape and dtype matter, even if it is NaN
 
 
 def integers(*values: int, keyword: str = "") -> Input:

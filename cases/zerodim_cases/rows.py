@@ -83,6 +83,15 @@ class _Builder:
                 row[position] = (value,) * self.sizes[position]
             yield tuple(row)
 
+    def zeroed(self) -> Iterator[Row]:
+        """Rows in which an operand of higher rank is all zeros, beside an ordinary 0-D one."""
+        if any(not self.operands[k].shape for k in self.free):
+            for position in self.free:
+                if self.sizes[position] > 1 and self.inputs[position].special:
+                    row = list(self.ordinary(1))
+                    row[position] = (0,) * self.sizes[position]
+                    yield tuple(row)
+
     def _sort(self, position: int) -> tuple[DType, object, bool]:
         source = self.inputs[position]
         return self.operands[position].dtype, source.domain, source.special
@@ -103,6 +112,12 @@ class _Builder:
             for k in (a, b):
                 choices[k] = [(edge, *choices[k][0][1:]) for edge in self.edges(k, count)]
             yield from itertools.product(*choices)
+
+    def listed_with_edges(self, listed: int) -> Iterator[Row]:
+        """Each listed value of an operand, such as a degree, beside the edges of the others."""
+        for position, turn in itertools.product(self.free, range(listed)):
+            for edge in self.edges(position, _CORE_EDGES):
+                yield self.placed(turn, position, edge)
 
     def drawn(self, seed: int) -> Iterator[Row]:
         generator = random.Random(f"{seed}/{self.sizes}")
@@ -133,10 +148,11 @@ def _build(
     rows = [builder.ordinary(turn) for turn in range(count)]
     if depth >= Depth.CORE:
         rows += [*builder.each_edge(_CORE_EDGES), *builder.ties(), *builder.past_the_other()]
+        rows += builder.zeroed()
     if depth >= Depth.EDGES:
         rows += builder.each_edge(None)
     if depth >= Depth.CROSS:
-        rows += builder.crossed()
+        rows += [*builder.crossed(), *builder.listed_with_edges(listed)]
     if seed is not None:
         rows += builder.drawn(seed)
     return pack(operands, rows)

@@ -13,6 +13,8 @@ from zerodim_cases.signature import Attributes, Form, Operand, Signature
 from zerodim_cases.verdicts import Level
 
 SMOKE, STANDARD, FULL = Level
+# Beside float32, those that a backend most often writes a kernel or a fallback of its own for.
+_KERNEL_DTYPES = (DType.FLOAT16, DType.FLOAT64, DType.INT64, DType.COMPLEX64)
 
 
 def standard_if(condition: object) -> Level:
@@ -75,6 +77,7 @@ class Subject:
         self.op = op
         self.full = level is FULL  # families skip early what only the full level runs
         self.dtype = op.dtypes[0]
+        self.kernel_dtypes = [dtype for dtype in _KERNEL_DTYPES if dtype in op.dtypes[1:]]
         self._expected: dict[str, Expectation] = {}
         self._drafts: dict[tuple[int, DType], Draft] = {}
         self.plain = self.draft(op.layouts[0], self.dtype)
@@ -119,7 +122,7 @@ class Subject:
 
     def _may_be_inexact(self, draft: Draft) -> bool:
         expected = self.expected(draft)
-        if expected.outcome is Outcome.RAISES and expected.query.stances:
+        if expected.outcome is not Outcome.RETURNS and expected.query.stances:
             # Another dialect may accept the call, and then its backward must be right too.
             expected = self.expected(self.plain)
             if expected.outcome is Outcome.RAISES:

@@ -71,9 +71,11 @@ Num nextafter(Xs xs, C call) {
 
 Num ldexp(X x, X n) {
   if (x.is_complex()) return complex(ldexp(real(x), n), ldexp(imag(x), n));
+  if (isnan(n)) return kNaN;
   const Real reach = std::numeric_limits<Real>::max_exponent - 1;
   const int exponent = std::lround(std::clamp(n.re(), -reach, reach));
-  return chain(x, std::ldexp(x.re(), exponent), std::ldexp(Real(1), exponent));
+  const Real scaled = std::ldexp(x.re(), exponent);
+  return chain(x, n, scaled, std::ldexp(Real(1), exponent), scaled * std::log(2.0L));
 }
 
 Num heaviside(X x, X at_zero) {

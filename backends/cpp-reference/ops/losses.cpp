@@ -71,7 +71,7 @@ Num focal(Xs xs, C call) {
 
 Num kl_div(Xs xs, C call) {
   if (call.flag("log_target")) return exp(xs[1]) * (xs[1] - xs[0]);
-  return (xs[1] ? xs[1] * log(xs[1]) : Num(0)) - xs[1] * xs[0];
+  return (xs[1] ? xs[1] * log(xs[1]) : xs[1].varies() ? singular(0.0) : Num(0)) - xs[1] * xs[0];
 }
 
 Num poisson(Xs xs, C call) {
@@ -82,7 +82,9 @@ Num poisson(Xs xs, C call) {
 
 Num gaussian(Xs xs, C call) {
   const Num offset = call.flag("full") ? std::log(2 * kPi) : 0;
-  return (log(xs[2]) + square(xs[0] - xs[1]) / xs[2] + offset) / 2;
+  // The variance is raised to eps behind the back of differentiation.
+  const Num variance = chain(xs[2], std::max(xs[2].re(), call.number("eps").re()), Real(1));
+  return (log(variance) + square(xs[0] - xs[1]) / variance + offset) / 2;
 }
 
 Num class_weight(Rows rows, C call) {

@@ -14,6 +14,7 @@ from zerodim_backends.tables import gather
 from zerodim_cases import dtypes as dt
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import Array
+from zerodim_cases.op import Op
 
 _TABLES = gather(calls)
 
@@ -78,6 +79,9 @@ class Paddle(Adapter):
     def in_place(self, call: Call) -> str | None:
         # Paddle has no augmented assignment: `x += y` makes a new tensor.
         return underscored(self.spelling(call), paddle.Tensor, self.scope)
+
+    def takes_extra(self, op: Op, attribute: str) -> bool:
+        return attribute == "eps"
 
     def backward(self, program: Program) -> list[str]:
         inputs = f"[{', '.join(program.wrt)}]"

@@ -1,10 +1,12 @@
 """Families that vary an op's listed calls: their dtypes and attributes."""
 
+import itertools
 import math
 from collections.abc import Iterator
 
 from zerodim_cases import dtypes as dt
 from zerodim_cases.expectation import Outcome
+from zerodim_cases.op import Layout
 from zerodim_cases.rows import Depth
 from zerodim_cases.subject import FULL, SMOKE, STANDARD, Draft, Offer, Subject, standard_if
 
@@ -79,6 +81,7 @@ _PRECISIONS = (
     (_names_no_axis, dt.INT32, FULL),
     (_names_no_axis, dt.FLOAT64, STANDARD),
     (_is_tuned, dt.FLOAT16, STANDARD),
+    (_is_tuned, dt.INT32, FULL),
 )
 
 
@@ -88,6 +91,40 @@ def precisions(s: Subject) -> Iterator[Offer]:
         first = next((layout for layout, draft in s.valid_layouts if wanted(s, draft)), None)
         if first and dtype in s.op.dtypes:
             yield from s.with_gradient(Offer(s.draft(first, dtype), STANDARD), gradient)
+
+
+def _features(draft: Draft) -> set[object]:
+    """What a kernel may branch on, besides its dtype."""
+    ranks = tuple(min(len(x.shape), 1) for x in draft.operands)
+    found: set[object] = {ranks, *(x.keyword for x in draft.operands)}
+    found |= {(len(x.shape) > 1, 0 in x.shape) for x in draft.operands}
+    for name, value in draft.attrs:
+        if value is not None and not isinstance(value, dt.DType):
+            sort = value if isinstance(value, str) else (type(value) is tuple, value == ())
+            found.add((any(ranks), name, sort))
+    return found
+
+
+def pairs(s: Subject) -> Iterator[Offer]:
+    """Few calls in each kernel's dtype, in which each feature of the listed calls occurs."""
+    for dtype in s.kernel_dtypes:
+        left = [(layout, _features(draft)) for layout, draft in s.valid_layouts]
+        covered = _features(s.plain)
+        while left := [(layout, new) for layout, found in left if (new := found - covered)]:
+            layout, new = max(left, key=lambda pair: len(pair[1]))
+            covered |= new
+            offer = Offer(s.draft(layout, dtype), STANDARD)
+            yield from s.with_gradient(offer, standard_if(dtype is dt.FLOAT64))
+
+
+def refusals(s: Subject) -> Iterator[Offer]:
+    """A call for each reason to raise, in each kernel's dtype, since each may check for itself."""
+    first: dict[str, Layout] = {}
+    for layout, _, expected in s.layouts:
+        if expected.outcome is Outcome.RAISES and layout.pairwise:
+            first.setdefault(expected.reason, layout)
+    for layout, dtype in itertools.product(first.values(), s.kernel_dtypes):
+        yield Offer(s.draft(layout, dtype), STANDARD, Depth.FEW)
 
 
 # Only float64 gets numbers that float32 cannot hold: a library may round them to the operand's.
@@ -111,7 +148,9 @@ def coefficients(s: Subject) -> Iterator[Offer]:
             scaled = {name: float(f"{value * factor:.6g}") for name, value in reals.items()}
             draft = s.draft(layout, dtype)._replace(attrs=(*(dict(layout.attrs) | scaled).items(),))
             if s.expected(draft).outcome is Outcome.RETURNS:
-                yield from s.with_gradient(Offer(draft, STANDARD), gradient)
+                # Few values lie between two margins, where alone a gradient tells them apart.
+                for offer in s.with_gradient(Offer(draft, STANDARD), gradient):
+                    yield offer._replace(depth=Depth.EDGES) if dtype is dt.FLOAT64 else offer
 
 
 def boxed(s: Subject) -> Iterator[Offer]:

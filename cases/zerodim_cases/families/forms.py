@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from zerodim_cases.expectation import Expectation
+from zerodim_cases.families.operands import ITEM_SIZES
 from zerodim_cases.op import Trait
 from zerodim_cases.rows import Depth
 from zerodim_cases.signature import Form, Origin
@@ -57,7 +58,12 @@ def seeded(s: Subject) -> Iterator[Offer]:
     """Draws of a 0-D result, which must be those that the same seed gives at rank 1."""
     if not s.op.support:
         return
-    viewed = [s.plain.change(position, origin=Origin.VIEW) for position in s.plain.zero_dim]
+    viewed = [
+        s.plain_in(dtype).change(position, origin=Origin.VIEW)
+        for dtype in s.op.dtypes
+        if dtype is s.dtype or dtype in ITEM_SIZES
+        for position in s.plain.zero_dim
+    ]
     for draft in [*map(s.plain_in, s.op.dtypes), *s.valid, *viewed]:
         if (expected := _single_tensor(s, draft)) and not expected.results[0].shape:
             offer = Offer(draft._replace(form=Form.SEEDED), STANDARD)

@@ -9,10 +9,8 @@ from zerodim_cases.dtypes import DType
 from zerodim_cases.op import Input, Trait
 from zerodim_cases.rows import Depth
 from zerodim_cases.signature import Form, Origin
-from zerodim_cases.subject import FULL, SMOKE, STANDARD, Draft, Offer, Subject, standard_if
+from zerodim_cases.subject import SMOKE, STANDARD, Draft, Offer, Subject, standard_if
 from zerodim_cases.widths import floating_counts
-
-_BESIDE_VECTORS = (dt.FLOAT16, dt.FLOAT64, dt.INT64, dt.COMPLEX64)
 
 
 def broadcasts(s: Subject) -> Iterator[Offer]:
@@ -23,7 +21,7 @@ def broadcasts(s: Subject) -> Iterator[Offer]:
     for position, dtype in itertools.product(range(count), s.op.dtypes):
         first = dtype is s.dtype
         draft = s.plain_in(dtype).beside_vectors(position)
-        level = SMOKE if first else standard_if(dtype in _BESIDE_VECTORS)
+        level = SMOKE if first else standard_if(dtype in s.kernel_dtypes)
         offer = Offer(draft, level, Depth.CROSS if first else Depth.EDGES)
         yield from s.with_gradient(offer, standard_if(first or dtype is dt.FLOAT16))
     for position in range(count):
@@ -32,6 +30,9 @@ def broadcasts(s: Subject) -> Iterator[Offer]:
             level = standard_if(turn < 2 or (turn == 2 and position % 2))
             depth = Depth.CORE if shape == (2, 2) else Depth.FEW
             yield from s.with_gradient(Offer(s.plain.shaped(*shapes), level, depth))
+            for dtype in s.kernel_dtypes if shape == (2, 2) else ():
+                offer = Offer(s.plain_in(dtype).shaped(*shapes), STANDARD)
+                yield from s.with_gradient(offer, standard_if(dtype is dt.FLOAT64))
 
 
 _LONG = (37,)  # past two registers of 16 lanes, with a tail
@@ -160,17 +161,36 @@ def counts(s: Subject) -> Iterator[Offer]:
     """Each whole-number operand of an elementwise op, such as a degree, as a 0-D float."""
     for position in floating_counts(s.op):
         source = s.plain.inputs[position]
-        whole = source.values or values.ordinary(source, dt.INT64)
+        whole = source.values or (*values.ordinary(source, dt.INT64), values.NAN)
         inputs = list(s.plain.inputs)
-        inputs[position] = Input(values=whole, differentiable=False)
+        inputs[position] = Input(values=whole, differentiable=source.differentiable)
         for dtype, own in ((dt.FLOAT32,) * 2, (dt.FLOAT16,) * 2, (dt.FLOAT32, dt.FLOAT64)):
             draft = s.plain_in(dtype)._replace(inputs=tuple(inputs))
             draft = draft.change(position, dtype=own, data=True)
-            for each in [draft] if own is dtype else [draft, draft.beside_vectors(position)]:
-                yield from s.with_gradient(Offer(each, STANDARD, Depth.FEW))
+            for each in (draft, draft.beside_vectors(position)):
+                depth = Depth.CORE if own is dt.FLOAT32 else Depth.FEW
+                yield from s.with_gradient(Offer(each, STANDARD, depth))
+        yield Offer(draft.change(position, origin=Origin.VIEW), STANDARD, Depth.FEW)
 
 
-_ITEM_SIZES = {dt.INT8, dt.FLOAT16, dt.FLOAT64}  # an offset is counted in elements, or in bytes
+_OTHER_WIDTH = {dt.INT64: dt.INT32, dt.INT32: dt.INT64}
+
+
+def indices(s: Subject) -> Iterator[Offer]:
+    """Each 0-D index, label or count in the other integer width, which has kernels of its own."""
+    chosen: dict[tuple[int, bool], Draft] = {}
+    for draft in s.valid:  # beside 0-D operands, and beside a higher rank
+        for position in draft.zero_dim:
+            index, listed = draft.operands[position], draft.inputs[position].values
+            fits = all(isinstance(n, int) and abs(n) <= dt.INT32.max for n in listed)
+            if not index.data and index.dtype in _OTHER_WIDTH and fits:
+                other = draft.change(position, dtype=_OTHER_WIDTH[index.dtype])
+                chosen.setdefault((position, draft.has_ranked_data), other)
+    for draft in chosen.values():
+        yield from s.with_gradient(Offer(draft, STANDARD))
+
+
+ITEM_SIZES = {dt.INT8, dt.FLOAT16, dt.FLOAT64}  # an offset is counted in elements, or in bytes
 
 
 def views(s: Subject) -> Iterator[Offer]:
@@ -178,7 +198,7 @@ def views(s: Subject) -> Iterator[Offer]:
     # A truth value is the same for most values, so only edges tell the element from a neighbour.
     results = s.expected(s.plain).results
     truth = s.has(Trait.DATA_DEPENDENT) or any(result.dtype is dt.BOOL for result in results)
-    usual = {s.dtype, *_ITEM_SIZES, *[dt.COMPLEX64] * truth}
+    usual = {s.dtype, *ITEM_SIZES, *s.kernel_dtypes}
     # A call that the default dialect refuses may be valid in another.
     calls = s.valid_layouts + [(x, d) for x, d, expected in s.layouts if expected.query.stances]
     richer = [layout for layout, draft in calls if len(draft.zero_dim) > len(s.plain.zero_dim)]
@@ -187,7 +207,7 @@ def views(s: Subject) -> Iterator[Offer]:
         for position in base.zero_dim if s.full or dtype in usual else ():
             viewed = base.change(position, origin=Origin.VIEW)
             offer = Offer(viewed, standard_if(dtype in usual), Depth.CORE if truth else Depth.FEW)
-            yield from s.with_gradient(offer, FULL)
+            yield from s.with_gradient(offer, standard_if(dtype is s.dtype))
     if s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1:
         for position in s.plain.zero_dim:
             draft = s.plain.beside_vectors(position).change(position, origin=Origin.VIEW)

@@ -55,7 +55,7 @@ new = partial(
 like = partial(
     creating,
     layouts=on((), dtype=Each(OMIT, INT32, FLOAT64)),
-    inputs=(Input(values=(2, 0)),),
+    inputs=(UNREAD._replace(edges=(2,)),),
     shape=shapes.unchanged,
     dtype=promotion.asked(promotion.promoted),
 )
@@ -67,6 +67,7 @@ spaced = partial(
         *on(*[_END._replace(dtype=FLOAT64)] * 2, num=3, dtype=FLOAT64),
         # Whole numbers, which no step rounds before the result is made.
         *on(Input(values=(0, 1)), Input(values=(2, 3)), num=3, dtype=Each(FLOAT16, INT32)),
+        *on(integers(0, -1), integers(3, 2**33), num=3, dtype=FLOAT64),
     ),
     inputs=(_END,),
     dtypes=(FLOAT32, FLOAT64),

@@ -99,6 +99,7 @@ OPS = (
             *on((), (2,)),
             *on((3,), integers(1, 0, -1), axis=Each(OMIT, 0)),
             *on((2, 2), COORDINATES, axis=Each(OMIT, 1)),
+            *on((), (0,)),
         ),
         inputs=(Input(), integers(0, -1)),
         defaults={"axis": None},

@@ -48,7 +48,15 @@ def _split(q: Query) -> list[Shape]:
 
 packing = partial(
     moving,
-    layouts=(*on((), ()), *on(()), *on((), (1,)), *on((2,), ()), *on((1, 1), ())),
+    layouts=(
+        *on((), ()),
+        *on(()),
+        *on((), (1,)),
+        *on((2,), ()),
+        *on((1, 1), ()),
+        *on((), (), ()),
+        *on((1,), (), (1,)),
+    ),
     traits=Trait.PACKED,
 )
 

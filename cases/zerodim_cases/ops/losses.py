@@ -10,7 +10,7 @@ from zerodim_cases.accuracy import NORMALIZED, TEXTBOOK, Accuracy, largest
 from zerodim_cases.conventions import Convention
 from zerodim_cases.dtypes import INEXACT, INT64, Array, Shape
 from zerodim_cases.op import OMIT, Each, Input, Layout, Op, on
-from zerodim_cases.query import Limits, Query, require
+from zerodim_cases.query import Limits, Query, Unspecified, require
 from zerodim_cases.waivers import limit_at, nan_or
 
 TARGET_SHAPE = Convention(
@@ -27,10 +27,16 @@ UNBATCHED_LOSS = Convention(
     "Does a loss over classes or features take one sample, with a 0-D target?",
     {"accepted": "Yes, and the loss is 0-D.", "refused": "No: it needs a batch axis, and raises."},
 )
+TARGET_GRADIENT = Convention(
+    "target-gradient",
+    "Does a loss give a gradient to a target that is a probability?",
+    {"open": "It is not specified: the target may count as a constant.", "given": "Yes."},
+)
 
 ANY = Input()
 SIGN = Input(values=(1, -1, -1, 1, 1), differentiable=False)
 PROBABILITY = Input((0, 1), (0, 1), special=False, differentiable=False)
+SOFT = PROBABILITY._replace(differentiable=True)
 POSITIVE = Input((0.2, 4), special=False)
 CLASS = Input(values=(1, 0, 2, 2, 1), dtype=INT64)
 WEIGHT = POSITIVE._replace(differentiable=False, keyword="weight")
@@ -42,6 +48,17 @@ LOGARITHMIC = Accuracy(cancels=largest, gradient_cancels=1, textbook=True)
 
 def _reduced(q: Query, unreduced: Shape) -> Shape:
     return unreduced if q.attrs["reduction"] == "none" else ()
+
+
+def _soft(rule: Callable[[Query], Shape]) -> Callable[[Query], Shape]:
+    """For a loss whose target is a probability, which may be the output of another model."""
+
+    def shape(q: Query) -> Shape:
+        if q.operands[1].grad and q.side(TARGET_GRADIENT) == "open":
+            raise Unspecified("the dialect does not promise a gradient of the target")
+        return rule(q)
+
+    return shape
 
 
 def _alike(q: Query) -> bool:
@@ -175,20 +192,26 @@ OPS = (
     loss(
         "binary_cross_entropy",
         (Input((0, 1), (0, 1), special=False), PROBABILITY),
-        (*_elementwise(), *on((), (), WEIGHT, reduction=REDUCTIONS), *on((3,), (3,), WEIGHT)),
-        _matched,
+        (
+            *_elementwise(),
+            *on((), (), WEIGHT, reduction=REDUCTIONS),
+            *on((3,), (3,), WEIGHT),
+            *on((), SOFT),
+        ),
+        _soft(_matched),
         LOGARITHMIC,
     ),
     loss(
         "binary_cross_entropy_with_logits",
-        (ANY, PROBABILITY),
+        (ANY, PROBABILITY._replace(edges=(0, 1, np.nan))),
         (
             *_elementwise(),
             *on((), (), WEIGHT, reduction=REDUCTIONS),
             *on((), (), WEIGHT._replace(keyword="pos_weight"), reduction="none"),
             *on((3,), (3,), WEIGHT),
+            *on((), SOFT),
         ),
-        _matched,
+        _soft(_matched),
         LOGARITHMIC,
         limits=_certain,
     ),
@@ -217,15 +240,22 @@ OPS = (
             *on((), (), reduction="batchmean"),
             *on((2, 2), (2, 2), reduction="batchmean"),
             *on((), (), log_target=True),
+            *on((), SOFT),
         ),
+        _soft(_broadcast),
         limits=_left_out,
         log_target=False,
     ),
     loss(
         "poisson_nll_loss",
         (ANY, Input(values=(2, 0, 1, 5, 3), differentiable=False)),
-        (*_elementwise(), *on((), (), full=True), *on(POSITIVE, (), log_input=False)),
+        (
+            *_elementwise(),
+            *on((), (), full=True),
+            *on(POSITIVE, (), log_input=False, eps=Each(OMIT, 0.25)),
+        ),
         accuracy=LOGARITHMIC,
+        more={"extras": ("eps",)},
         limits=_infinite_rate,
         log_input=True,
         full=False,
@@ -243,8 +273,14 @@ OPS = (
             *on((), (1,), (), reduction="none"),
             *on((), (), (3,)),
             *on((), (), (1,), reduction="none"),
+            *on((), (), (), eps=1.5),
+            *on((3,), (), (3,), reduction="none"),
+            *on((), (3,), (3,)),
+            *on((2, 2), (2, 2), (2, 2)),
         ),
         _with_variance,
+        more={"extras": ("eps",)},
+        eps=1e-6,
         full=False,
     ),
     loss(
@@ -256,7 +292,7 @@ OPS = (
         (*_elementwise(3), *on((), (), (), margin=2.5, reduction=REDUCTIONS)),
         margin=0.0,
     ),
-    loss("soft_margin_loss", (ANY, SIGN), _elementwise()),
+    loss("soft_margin_loss", (ANY, SIGN._replace(values=(*SIGN.values, np.nan))), _elementwise()),
     loss(
         "cross_entropy",
         (ANY, CLASS),

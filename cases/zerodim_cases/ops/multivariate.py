@@ -131,6 +131,7 @@ OPS = (
             *on((), (1,), ()),
             *on((2, 2), (2,), ()),
             *on((0,), (), ()),
+            *on((2, 2), (), ()),
         ),
         inputs=(Input(), _MASK, _NUMBER),
         dtypes=ALL,

@@ -77,19 +77,21 @@ def _cross(q: Query) -> Shape:
     return (3,)
 
 
-def _biased(name: str, left: Shape, right: Shape, result: Shape) -> Op:
+def _biased(name: str, left: Shape, right: Shape) -> Op:
     """`beta * bias + alpha * product`, with a 0-D bias."""
 
     def shape(q: Query) -> Shape:
-        require(q.shapes[1:] == [left, right], "a factor has the wrong rank")
+        _, first, second = q.shapes
+        require((len(first), len(second)) == (len(left), len(right)), "a factor has the wrong rank")
         require_least_rank(q)
-        return result
+        return first[:1] + second[len(first) - 1 :]
 
     layouts = (
         *on((), left, right),
         *on((), left, right, beta=2, alpha=3),
         *on((), (), right),
         *on((), left, ()),
+        *on((), (5, *left[1:]), right),  # more elements than a register has lanes, with a tail
     )
     scales = {"beta": 1, "alpha": 1}
     return product(name, layouts=layouts, defaults=scales, factors=tuple(scales), shape=shape)
@@ -98,12 +100,15 @@ def _biased(name: str, left: Shape, right: Shape, result: Shape) -> Op:
 product = partial(Op, family="linalg", dtypes=NUMBERS, accuracy=TEXTBOOK)
 
 _SCALARS = (*on((), ()), *on((), (3,)), *on((3,), ()))
+_MATRICES = (*on((), (2, 2)), *on((2, 2), ()))
 _VECTORS = (*on((3,), (3,)), *on((1,), (1,)), *on((0,), (0,)), *_SCALARS, *on((), (1,)))
 
 OPS = (
     product("dot", layouts=_VECTORS, shape=_dot),
     product("vdot", layouts=_VECTORS, shape=_vdot),
-    product("inner", layouts=(*_SCALARS, *on((3,), (3,)), *on((1,), (1,))), shape=_inner),
+    product(
+        "inner", layouts=(*_SCALARS, *on((3,), (3,)), *on((1,), (1,)), *_MATRICES), shape=_inner
+    ),
     product("outer", layouts=(*on((1,), (1,)), *_SCALARS), shape=_outer),
     product(
         "vecdot",
@@ -129,7 +134,7 @@ OPS = (
         defaults={"axes": 2},
         shape=_tensordot,
     ),
-    product("kron", layouts=(*_SCALARS, *on((), (2, 2)))),
+    product("kron", layouts=(*_SCALARS, *_MATRICES)),
     product(
         "multi_dot",
         layouts=(
@@ -155,7 +160,7 @@ OPS = (
             textbook=True,
         ),
     ),
-    _biased("addmm", (1, 2), (2, 2), (1, 2)),
-    _biased("addmv", (2, 2), (2,), (2,)),
-    _biased("addr", (1,), (2,), (1, 2)),
+    _biased("addmm", (1, 2), (2, 2)),
+    _biased("addmv", (2, 2), (2,)),
+    _biased("addr", (1,), (2,)),
 )

@@ -85,6 +85,8 @@ OPS = (
             *on((3,), p=_ORDERS),
             *on((2, 2), p=_ORDERS, axis=(0, 1)),
             *on((0,)),
+            *on((), p=0.5),
+            *on((3,), p=0.5),
         ),
         defaults={"p": 2},
         dtypes=INEXACT,

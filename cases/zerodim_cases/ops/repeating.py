@@ -77,6 +77,7 @@ def _padded_sequences(q: Query) -> Shape:
 
 
 _PAIRS = (*on((), ()), *on((), (3,)), *on((2,), ()), *on(()), *on((), (2,), ()))
+_TRIPLES = (*on((), (), ()), *on((2,), (), (2,)))
 
 OPS = (
     moving(
@@ -98,14 +99,17 @@ OPS = (
     ),
     moving(
         "broadcast_arrays",
-        layouts=(*_PAIRS, *on((), (0,))),
+        layouts=(*_PAIRS, *on((), (0,)), *_TRIPLES),
         shape=lambda q: [shapes.broadcast(q)] * len(q.shapes),
         aliases=("broadcast_tensors",),
     ),
     moving(
         "meshgrid",
         layouts=[
-            x._replace(attrs=(("indexing", order),)) for order in ("ij", "xy") for x in _PAIRS
+            x._replace(attrs=(("indexing", order),))
+            for group in (_PAIRS, _TRIPLES)
+            for order in ("ij", "xy")
+            for x in group
         ],
         shape=_grids,
     ),

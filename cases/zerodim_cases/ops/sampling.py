@@ -24,7 +24,7 @@ from zerodim_cases.dtypes import (
     Shape,
 )
 from zerodim_cases.op import OMIT, ONE_AXIS, Each, Input, Op, Trait, on
-from zerodim_cases.operands import aligned
+from zerodim_cases.operands import UNREAD, aligned
 from zerodim_cases.query import Query, Unspecified, require
 from zerodim_cases.values import INF, NAN
 
@@ -173,7 +173,10 @@ created = partial(
     dtype=promotion.asked(promotion.default_float),
 )
 like = partial(
-    random_op, layouts=on((), dtype=Each(OMIT, FLOAT64)), dtype=promotion.asked(promotion.promoted)
+    random_op,
+    inputs=(UNREAD,),
+    layouts=on((), dtype=Each(OMIT, FLOAT64)),
+    dtype=promotion.asked(promotion.promoted),
 )
 
 

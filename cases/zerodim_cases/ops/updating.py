@@ -95,6 +95,7 @@ OPS = (
     writing(
         "put_along_axis",
         layouts=(*_ALONG_AXIS, *on(PLAIN, (), PLAIN, axis=0, reduce="add")),
+        inputs=(Input(), FIRST, Input(number=True)),
         extras=("reduce",),
         shape=_one_value_each,
     ),
@@ -107,7 +108,12 @@ OPS = (
         shape=_index_added,
     ),
     writing("index_copy", shape=_one_value_each),
-    writing("index_fill", inputs=(Input(), FIRST, Input(number=True)), shape=_index_filled),
+    writing(
+        "index_fill",
+        layouts=(*_ALONG_AXIS, *on((2, 2), COORDINATES, (), axis=Each(0, 1))),
+        inputs=(Input(), FIRST, Input(number=True)),
+        shape=_index_filled,
+    ),
     writing(
         "put",
         layouts=(
@@ -144,7 +150,13 @@ OPS = (
     ),
     indexing(
         "masked_scatter",
-        layouts=(*on((), (), ()), *on((), (), (2,)), *on((3,), (), (3,)), *on((1,), (1,), ())),
+        layouts=(
+            *on((), (), ()),
+            *on((), (), (2,)),
+            *on((3,), (), (3,)),
+            *on((1,), (1,), ()),
+            *on((2, 2), (), (4,)),
+        ),
         inputs=(Input(), MASK, Input()),
         shape=_mask_scattered,
         split=lambda x, mask, source: mask.tobytes(),
@@ -156,7 +168,7 @@ OPS = (
     ),
     indexing(
         "fill",
-        layouts=(*on((), ()), *on((3,), ()), *on((0,), ())),
+        layouts=(*on((), ()), *on((3,), ()), *on((0,), ()), *on((2, 2), ())),
         inputs=(Input(), Input(number=True)),
         shape=_filled,
     ),

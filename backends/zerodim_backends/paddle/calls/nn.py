@@ -30,8 +30,10 @@ CALLS: dict[str, Spelling] = {
     "sigmoid_focal_loss": _without_halves(
         "F.sigmoid_focal_loss({args}, {normalizer}, {alpha}, {gamma}, {reduction})"
     ),
-    "normalize": renaming("F.normalize", "eps", "epsilon"),
-    "pairwise_distance": renaming("F.pairwise_distance", "eps", "epsilon"),
+    **{
+        name: renaming(f"F.{name}", "eps", "epsilon")
+        for name in ("normalize", "pairwise_distance", "gaussian_nll_loss", "poisson_nll_loss")
+    },
     "layer_norm": "F.layer_norm({0}, epsilon={eps}, {kw})",
     "rms_norm": None if BEFORE_3 else "F.rms_norm({0}, eps={eps}, {kw})[0]",
     "interpolate": lambda call: (

@@ -4,7 +4,7 @@ from zerodim_backends.distributions import method_calls
 from zerodim_backends.spelling import Spelling
 from zerodim_cases.conventions import AXIS_AT_RANK_0, SEEDED_DRAW
 from zerodim_cases.ops.layers import LINEAR_WEIGHT, ONE_HOT_DTYPE
-from zerodim_cases.ops.losses import TARGET_SHAPE
+from zerodim_cases.ops.losses import TARGET_GRADIENT, TARGET_SHAPE
 
 # `torch` has functions of these names too, which take other arguments.
 _FUNCTIONAL = """
@@ -53,6 +53,11 @@ STANCES = (
     ONE_HOT_DTYPE(
         "int64", "torch.nn.functional.one_hot: 'LongTensor that has one more dimension'."
     ),
+    TARGET_GRADIENT(
+        "given",
+        "derivatives.yaml has binary_cross_entropy_target_backward and its twin for logits, and"
+        " kl_div is composed of differentiable ops.",
+    ),
     TARGET_SHAPE(
         "same",
         "margin_ranking_loss's check: 'All input tensors should have same dimension'.",
@@ -68,5 +73,6 @@ STANCES = (
 REFUSALS = (
     r"one_hot is only applicable to index tensor of type LongTensor",
     r"upsample_nearest2d\(\) received an invalid combination .* \(Tensor, NoneType, list\)",
+    r"expected (target dtype to be Long or Byte, but got|scalar type Long but found) Int",
     r"inhomogeneous total_count is not supported",
 )

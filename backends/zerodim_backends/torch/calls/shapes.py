@@ -97,4 +97,7 @@ STANCES = (
     ),
 )
 
-REFUSALS = (r"does not support automatic differentiation for outputs with complex dtype",)
+REFUSALS = (
+    r"does not support automatic differentiation for outputs with complex dtype",
+    r"Expected (a long tensor|dtype int64) for index",
+)

@@ -53,6 +53,7 @@ CALLS: dict[str, Spelling] = {
     "nanquantile": _quantile("nanquantile"),
     "count_nonzero": "torch.count_nonzero({0}, dim={axis})",
     "histogram": "torch.histc",
+    "trapezoid": lambda call: "torch.trapezoid" + "({0}, {x}, {kw})" * ("x" in call.named),
     "cumulative_sum": needing_axis("torch.cumsum"),
     "cumulative_prod": needing_axis("torch.cumprod"),
     **{name: needing_axis(f"torch.{name}") for name in ("logcumsumexp", "cummax", "cummin")},

@@ -12,15 +12,15 @@ STANCES = (
     MIXED_WIDTHS(
         "promoted",
         "They are built on elementwise ops. inner of a scalar 'is equivalent to torch.mul'; dist is"
-        " 'the p-norm of (input - other)'.",
+        " 'the p-norm of (input - other)'. block_diag and bucketize call result_type.",
         only="gammainc gammaincc zeta inner dist pairwise_distance kl_div poisson_nll_loss"
-        " polynomial",
+        " polynomial margin_ranking_loss block_diag array_equal bucketize",
     ),
     MIXED_WIDTHS(
         "widest",
         "A 0-D operand gets axes first. kron: 'it is unsqueezed'; vstack: 'reshaped by atleast_2d';"
-        " the losses call broadcast_tensors.",
-        only="kron hstack vstack dstack column_stack l1_loss mse_loss smooth_l1_loss",
+        " the losses call broadcast_tensors, and addr expands its bias.",
+        only="kron hstack vstack dstack column_stack addr l1_loss mse_loss smooth_l1_loss",
     ),
     MIXED_WIDTHS(
         "first",
