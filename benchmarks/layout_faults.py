@@ -8,12 +8,12 @@ from opinfo import each, tensors
 from subtle_faults import axes, backward_where, is_0d, misread, noticeable, pair, per_input
 
 
-def _scalar_and_array(args):
+def scalar_and_array(args):
     """Whether the call starts with one 0-D tensor and one of higher rank, in either order."""
     return pair(args) and is_0d(args[0]) != is_0d(args[1])
 
 
-def _is_like(result, x):
+def is_like(result, x):
     return isinstance(result, torch.Tensor) and (result.shape, result.dtype) == (x.shape, x.dtype)
 
 
@@ -22,7 +22,7 @@ def _is_like(result, x):
 def empty_axis_broadcast_to_1(f, args, kwargs):
     """Each size is taken as the larger of the two, and the scalar's sizes are all 1."""
     result = f(*args, **kwargs)
-    if not _scalar_and_array(args) or all(x.numel() for x in args[:2]):
+    if not scalar_and_array(args) or all(x.numel() for x in args[:2]):
         return result
     return each(lambda y: y if y.numel() else y.new_zeros([n or 1 for n in y.shape]), result)
 
@@ -38,7 +38,7 @@ def scalar_broadcast_where_shapes_must_match(f, args, kwargs):
     try:
         return f(*args, **kwargs)
     except Exception:
-        if not _scalar_and_array(args):
+        if not scalar_and_array(args):
             raise
         return f(*torch.broadcast_tensors(*args[:2]), *args[2:], **kwargs)
 
@@ -55,7 +55,7 @@ def tail_after_blocks_of_4_unwritten(f, args, kwargs):
         return torch.where(written, y, torch.zeros_like(y))
 
     result = f(*args, **kwargs)
-    return noticeable(result, each(cut, result)) if _scalar_and_array(args) else result
+    return noticeable(result, each(cut, result)) if scalar_and_array(args) else result
 
 
 @fault("kernel")
@@ -106,7 +106,7 @@ def integer_scalar_read_as_0_beside_a_float_array(args, kwargs):
 # Promotion
 @fault("promotion")
 def wider_scalar_refused_before_an_array(f, args, kwargs):
-    if _scalar_and_array(args) and is_0d(args[0], torch.float64) and args[1].dtype == torch.float32:
+    if scalar_and_array(args) and is_0d(args[0], torch.float64) and args[1].dtype == torch.float32:
         fail()
     return f(*args, **kwargs)
 
@@ -124,7 +124,7 @@ def real_result_of_a_complex_scalar_left_complex(f, args, kwargs):
 def zero_scalar_taken_for_the_identity(f, args, kwargs):
     """Right for a sum, and wrong for a product, a power or a maximum."""
     result = f(*args, **kwargs)
-    if _scalar_and_array(args) and is_0d(args[1]) and args[1] == 0 and _is_like(result, args[0]):
+    if scalar_and_array(args) and is_0d(args[1]) and args[1] == 0 and is_like(result, args[0]):
         return noticeable(result, args[0].clone())
     return result
 
@@ -133,7 +133,7 @@ def zero_scalar_taken_for_the_identity(f, args, kwargs):
 def second_scalar_ignored_if_nan(f, args, kwargs):
     """As `a < b ? b : a` does."""
     result = f(*args, **kwargs)
-    if pair(args) and is_0d(args[0]) and is_0d(args[1]) and _is_like(result, args[0]):
+    if pair(args) and is_0d(args[0]) and is_0d(args[1]) and is_like(result, args[0]):
         return noticeable(result, args[0].clone()) if args[1].isnan() else result
     return result
 
@@ -141,7 +141,7 @@ def second_scalar_ignored_if_nan(f, args, kwargs):
 @misread("fast path")
 def minus_zero_read_as_zero_beside_an_array(args, kwargs):
     """Constants are pooled by equality. It shows in a quotient, an angle or a copied sign."""
-    if not _scalar_and_array(args):
+    if not scalar_and_array(args):
         return args, kwargs
     return each(lambda x: x + 0.0 if is_0d(x) and x.is_floating_point() else x, args), kwargs
 
@@ -171,7 +171,7 @@ def float_attribute_truncated_for_a_float64_scalar(args, kwargs):
 @fault("aliasing")
 def array_after_a_scalar_reused_for_the_result(f, args, kwargs):
     result = f(*args, **kwargs)
-    if _scalar_and_array(args) and is_0d(args[0]) and _is_like(result, args[1]):
+    if scalar_and_array(args) and is_0d(args[0]) and is_like(result, args[1]):
         free = args[1].is_contiguous() and not result.requires_grad and "out" not in kwargs
         return args[1].copy_(result) if free else result
     return result
@@ -206,7 +206,7 @@ def backward_refuses_a_negative_axis(pull_back, upstream, inputs):
     fail()
 
 
-@backward_where(lambda args, _: _scalar_and_array(args) and args[0].dtype != args[1].dtype)
+@backward_where(lambda args, _: scalar_and_array(args) and args[0].dtype != args[1].dtype)
 def gradient_of_a_wider_scalar_lost(pull_back, upstream, inputs):
     """It is added to the scalar's converted copy, which is then thrown away."""
 

@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from zerodim_reports import store
+from zerodim_reports.records import OpResult
+
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -31,6 +34,13 @@ class Run:
     def kinds(self):
         """The op, kind and control of each new finding."""
         return {(each["op"], each["kind"], each["rank0_only"]) for each in self.new}
+
+    def groups(self, signature=""):
+        results = [line for line in store.read(self.folder) if isinstance(line, OpResult)]
+        return [each for result in results for each in result.groups if signature in each.signature]
+
+    def script_of(self, signature, kind):
+        return next(x.script for x in self.groups(signature) if x.script and x.kind == kind)
 
 
 @pytest.fixture

@@ -199,3 +199,18 @@ def test_a_script_compares_complex_numbers_part_by_part(zerodim, broken, script)
     source = zerodim("repro", case, "--backend", broken("LosesAPart")).stdout
     assert "AssertionError" in script(source).stderr
     assert script(source.replace("return faulty(", "return np.transpose(")).returncode == 0
+
+
+def test_the_script_of_a_stale_result_makes_the_earlier_call_too(zerodim, broken, script):
+    run = zerodim("run", "--backend", broken("KeepsAResult"), "--op", "exp")
+    source = run.script_of("exp(float32[])", "value")
+    assert "AssertionError" in script(source).stderr
+    assert script(re.sub(r"# An earlier call.*?\n\n", "", source, flags=re.S)).returncode == 0
+
+
+def test_a_template_gets_only_calls_with_as_many_operands_as_it_names(zerodim, broken):
+    run = zerodim("run", "--backend", broken("StacksTwo"), "--op", "hstack")
+    (counts,) = run.summary["backends"].values()
+    assert (run.status, counts["failed"]) == (0, 0)
+    assert counts["passed"]
+    assert "no call with 3 positional operands" in {group.message for group in run.groups()}

@@ -10,6 +10,7 @@ from types import ModuleType
 import numpy as np
 
 from zerodim_backends.adapter import Adapter, Profile, Setup, place_of
+from zerodim_backends.spelling import operand_count
 from zerodim_cases.catalogue import find_op
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import DType
@@ -94,15 +95,17 @@ def _parsed(template: str) -> ast.Module:
 
 
 def _in_template(adapter: Adapter, name: str, template: str) -> Iterator[str]:
-    operands = max(len(layout.operands) for layout in find_op(name).layouts)
+    op = find_op(name)
+    counts = {sum(not x.keyword for x in op.inputs_of(layout)) for layout in op.layouts}
     try:
         tree = _parsed(template)
     except (SyntaxError, ValueError) as error:
         yield f"it is not valid Python: {error.args[0]}"
         return
-    for _, field, _, _ in string.Formatter().parse(template):
-        if field and field.isdigit() and int(field) >= operands:
-            yield f"there is no operand {{{field}}}: they count from 0, and {name} has {operands}."
+    if (count := operand_count(template)) and count > (most := max(counts)):
+        yield f"there is no operand {{{count - 1}}}: they count from 0, and {name} has {most}."
+    elif count and count < min(counts):
+        yield f"it leaves out operand {{{count}}}."
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute):
             root, *path = ast.unparse(node).split(".")

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 from zerodim_backends.adapter import Adapter
 from zerodim_backends.feeding import fed_columns
+from zerodim_backends.program import Program
 from zerodim_backends.runner import Runner
 from zerodim_backends.spelling import literal
 from zerodim_backends.translation import runnable, sections, tensor_source, translate
@@ -13,6 +14,7 @@ from zerodim_cases.dtypes import Array
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Origin
 
+_EARLIER = "# An earlier call, whose result the case repeated."
 _NO_TENSOR_SOURCE = """
 
 def asarray(values, dtype):
@@ -34,16 +36,16 @@ class Seeding(NamedTuple):
     seeds: list[Array]  # the upstream gradients, or the tangents
 
 
-def script(adapter: Adapter, op: Op, case: Block, planned: Seeding, may_run: bool) -> str:
-    """Source that makes the operands and sets `result`, and `gradients` if the case has any.
+class Outline(NamedTuple):
+    """What a script is to show."""
 
-    The upstream gradient takes the shape of what the call returns, so the call is run once more
-    if `may_run`. For a call that does not return, it is as `planned`.
-    """
-    signature = case.signature
-    program = translate(adapter, op, case)
-    once, per_case = sections(adapter, program)
-    lines = []
+    case: Block
+    planned: Seeding
+    earlier: Block | None  # a case of the same signature whose result this one repeated
+
+
+def _operands(adapter: Adapter, program: Program, case: Block) -> list[str]:
+    signature, lines = case.signature, []
     for position, column in enumerate(fed_columns(case)):
         origin = signature.operands[position].origin if position < len(signature.operands) else None
         data = column[0, ...]
@@ -55,13 +57,28 @@ def script(adapter: Adapter, op: Op, case: Block, planned: Seeding, may_run: boo
         if origin is Origin.VIEW and adapter.view_source:
             source = adapter.view_source.format(source)
         lines.append(f"{program.parameters[position]} = {source}")
+    return lines
+
+
+def script(adapter: Adapter, op: Op, outline: Outline, may_run: bool) -> str:
+    """Source that makes the operands and sets `result`, and `gradients` if the case has any.
+
+    The upstream gradient takes the shape of what the call returns, so the call is run once more
+    if `may_run`. For a call that does not return, it is as planned.
+    """
+    case, planned, earlier = outline
+    program = translate(adapter, op, case)
+    once, per_case = sections(adapter, program)
     if program.wrt:
         runner = Runner(adapter, case)
         if may_run:
             runner.rows(adapter.load(runnable(adapter, program)), lambda row: None)
         seeding = Seeding(runner.chosen, runner.seeded) if runner.seeded else planned
-        lines += _differentiation(adapter, seeding)
-    body = "\n".join([*once, "", *lines, *per_case])
+        per_case = [*_differentiation(adapter, seeding), *per_case]
+    lines = [*_operands(adapter, program, case), *per_case]
+    if earlier:
+        lines = [_EARLIER, *_operands(adapter, program, earlier), *per_case, "", *lines]
+    body = "\n".join([*once, "", *lines])
     if isinstance(adapter, Transcribes):
         return adapter.transcript(body, may_run)
     vendors = [f"import {module}" for module in adapter.setup.imports]

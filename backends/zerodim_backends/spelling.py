@@ -64,6 +64,8 @@ def fill(
         packed = Trait.PACKED in call.op.traits
         template += "([{args}], {kw})" if packed else "({args}, {kw})"
     fields = _fields(template)
+    if operand_count(template) not in (None, len(call.positional)):
+        raise Unsupported(f"no call with {len(call.positional)} positional operands")
     rest = [name for name in call.named if name not in fields]
     if rest and "kw" not in fields:
         what = "form out" if call.signature.form is Form.OUT else f"attribute {rest[0]}"
@@ -77,10 +79,20 @@ def fill(
     return template.format(*call.positional, **sources)
 
 
+def _names(template: str) -> list[str]:
+    return [name for _, name, _, _ in string.Formatter().parse(template) if name]
+
+
 @functools.cache
 def _fields(template: str) -> frozenset[str]:
-    names = (name for _, name, _, _ in string.Formatter().parse(template))
-    return frozenset(name for name in names if name and not name.isdigit())
+    return frozenset(name for name in _names(template) if not name.isdigit())
+
+
+@functools.cache
+def operand_count(template: str) -> int | None:
+    """How many positional operands a template takes, if it names them one by one."""
+    numbered = [int(name) for name in _names(template) if name.isdigit()]
+    return max(numbered) + 1 if numbered and not _fields(template) & {"args", "rest"} else None
 
 
 _AUGMENTED = {

@@ -25,6 +25,7 @@ class Depth(IntEnum):
 
 
 _CORE_EDGES = 4
+_ORDINARY_ROWS = 11
 _RANDOM_ROWS = 12
 
 
@@ -113,6 +114,12 @@ class _Builder:
                 choices[k] = [(edge, *choices[k][0][1:]) for edge in self.edges(k, count)]
             yield from itertools.product(*choices)
 
+    def shifted(self) -> Iterator[Row]:
+        """The ordinary rows, each with the listed values, such as labels, of the next."""
+        for turn in range(_ORDINARY_ROWS if 0 < len(self.free) < len(self.inputs) else 0):
+            pairs = enumerate(zip(self.ordinary(turn), self.ordinary(turn + 1), strict=True))
+            yield tuple(own if k in self.free else listed for k, (own, listed) in pairs)
+
     def listed_with_edges(self, listed: int) -> Iterator[Row]:
         """Each listed value of an operand, such as a degree, beside the edges of the others."""
         for position, turn in itertools.product(self.free, range(listed)):
@@ -144,13 +151,14 @@ def _build(
 ) -> Rows:
     builder = _Builder(inputs, operands)
     listed = max((len(source.values) for source in inputs), default=0)
-    count = {Depth.ONE: 1, Depth.FEW: 3, Depth.CORE: max(listed, 4)}.get(depth, max(listed, 11))
+    counts = {Depth.ONE: 1, Depth.FEW: 3, Depth.CORE: max(listed, 4)}
+    count = counts.get(depth, max(listed, _ORDINARY_ROWS))
     rows = [builder.ordinary(turn) for turn in range(count)]
     if depth >= Depth.CORE:
         rows += [*builder.each_edge(_CORE_EDGES), *builder.ties(), *builder.past_the_other()]
         rows += builder.zeroed()
     if depth >= Depth.EDGES:
-        rows += builder.each_edge(None)
+        rows += [*builder.each_edge(None), *builder.shifted()]
     if depth >= Depth.CROSS:
         rows += [*builder.crossed(), *builder.listed_with_edges(listed)]
     if seed is not None:

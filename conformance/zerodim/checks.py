@@ -1,6 +1,8 @@
 """What a standalone script needs from the expectation, so that it fails as its case did."""
 
+import cmath
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,22 +12,50 @@ from zerodim.judge import Verdict
 from zerodim.recording import expected_values
 from zerodim.tolerance import PLAIN_ERROR
 from zerodim_backends.adapter import Profile
-from zerodim_backends.observation import CHANGED, UNLINKED
-from zerodim_backends.script import Seeding
+from zerodim_backends.observation import CHANGED, UNLINKED, Seen
+from zerodim_backends.script import Outline, Seeding
 from zerodim_backends.spelling import literal
+from zerodim_cases.block import Block
 from zerodim_cases.dtypes import DType, widen
 from zerodim_cases.expectation import Outcome
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import SEEDED_DRAWS, Form
-from zerodim_cases.verdicts import Container, Kind
+from zerodim_cases.verdicts import Container, Kind, Status
 from zerodim_reports.records import Values
 
 
-def seeding(verdict: Verdict, profile: Profile) -> Seeding:
-    """How the case is differentiated if its call returns what it should."""
-    block, expectation = verdict.block, verdict.expectation
+def outline(case: Verdict, verdicts: Sequence[Verdict], profile: Profile) -> Outline:
+    """For a verdict on one case, among all those on its op."""
+    block, expectation = case.block, case.expectation
     results = expectation.differentiated(block.signature) if expectation.sequence else None
-    return Seeding(results, oracle.seeds(block, expectation, profile))
+    planned = Seeding(results, oracle.seeds(block, expectation, profile))
+    return Outline(block, planned, _repeated_case(case, verdicts))
+
+
+def _repeated_case(case: Verdict, verdicts: Sequence[Verdict]) -> Block | None:
+    """The passing case whose result this one gave. A stale buffer or cache needs both calls."""
+
+    def returned(verdict: Verdict) -> tuple[Seen, ...]:
+        seen = verdict.observation
+        return seen.gradients if case.kind is Kind.GRAD_VALUE else seen.results
+
+    if case.kind not in (Kind.VALUE, Kind.GRAD_VALUE, Kind.SHAPE):
+        return None
+    # Such numbers, or the case's own operands, are returned by chance too.
+    common = {0, 1, -1, *(x for c in case.block.rows.columns for x in widen(c).ravel().tolist())}
+    for other in verdicts:
+        if other.status is Status.PASSED and other.block.signature == case.block.signature:
+            for earlier in (other.take([row]) for row in range(len(other.block))):
+                if returned(earlier) == returned(case):
+                    numbers = _all_numbers(returned(case))
+                    rare = any(cmath.isfinite(x) and x not in common for x in numbers)
+                    return earlier.block if rare else None
+    return None
+
+
+def _all_numbers(items: Sequence[Seen]) -> list[Any]:
+    tensors = [Values(item.shape, item.dtype, item.data) for item in items if item.dtype]
+    return [x for values in tensors for x in _numbers(values)]
 
 
 def _numbers(values: Values) -> list[Any]:
@@ -129,7 +159,7 @@ def _draw_checks(verdict: Verdict, names: list[str], reader: str) -> list[str]:
     items, what = seen.results, "draw"
     if verdict.kind is Kind.GRAD_VALUE:
         items, names, what = seen.gradients, names[count:], "gradient"
-    numbers = [x for item in items for x in _numbers(Values(item.shape, item.dtype, item.data))]
+    numbers = _all_numbers(items)
     listed = f"[{', '.join(names[: len(items)])}]"
     got = f"got = [x for each in {listed} for x in np.ravel({reader.format('each')}).tolist()]"
     paired = verdict.block.signature.form is Form.SEEDED and what == "draw"

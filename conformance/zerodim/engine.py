@@ -134,15 +134,15 @@ class _Item:
             findings.add(finding)
             for stance in set(verdict.expectation.query.stances):
                 decided.setdefault(stance, []).append(len(groups))
-            script = self._script(verdict) if is_example or replay else ""
+            script = self._script(verdict, verdicts) if is_example or replay else ""
             groups.append(recording.group_of(self.op, verdict, entry, self.profile, replay, script))
         sides = sorted(itertools.starmap(recording.side_of, decided.items()), key=repr)
         return tuple(groups), tuple(sides)
 
-    def _script(self, verdict: Verdict) -> str:
+    def _script(self, verdict: Verdict, verdicts: list[Verdict]) -> str:
         if verdict.status is Status.UNSUPPORTED:
             return ""
         case = verdict.take([0])
-        planned = checks.seeding(case, self.profile)
-        body = self.supervisor.script(self.op, case.block, planned, verdict.kind not in DEATHS)
+        outline = checks.outline(case, verdicts, self.profile)
+        body = self.supervisor.script(self.op, outline, verdict.kind not in DEATHS)
         return body and checks.standalone(body, self.op, case, self.profile)

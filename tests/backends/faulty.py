@@ -48,6 +48,11 @@ LosesTail = with_exp(
     "x, y = x\nz = np.hypot(x, y)\nif np.size(z) > 16: z[-1] = 0\nreturn z", "hypot"
 )
 LosesTail.calls["hypot"] = "faulty([{0}, {1}])"
+KeepsAResult = with_exp(
+    "if x.ndim or x.dtype != 'f4' or x.base is not None: return np.exp(x)\n"
+    "return vars(np).setdefault('kept', np.exp(x))"
+)
+StacksTwo = type("Pairs", (NumPy,), {"calls": {**NumPy.calls, "hstack": "np.hstack([{0}, {1}])"}})
 ViewsElement2 = type("Even", (NumPy,), {"view_source": "{0}[2, ...]"})
 RaisesAtRank0 = with_exp("return np.exp(x[:])")
 RefusesAtRank0 = with_exp(

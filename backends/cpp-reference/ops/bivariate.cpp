@@ -111,7 +111,10 @@ const Family bivariate([] {
   elementwise("nextafter", nextafter);
   binary("ldexp", ldexp);
   binary("heaviside", heaviside);
-  binary("logaddexp", [](X x, X y) { return log_of_sum(x, y, 1); });
+  elementwise("logaddexp", [](Xs xs, C call) {
+    if (!xs[0].is_complex()) return log_of_sum(xs[0], xs[1], 1);
+    return call.flag("keeps_branch") ? logsumexp_around(xs, constant(max(xs))) : logsumexp(xs);
+  });
   binary("logaddexp2", [](X x, X y) { return log_of_sum(x, y, std::log(2.0L)); });
   binary("float_power", pow);
   binary("complex", complex);

@@ -35,7 +35,7 @@ const Family creation([] {
   });
   single("linspace", linspace);
   single("logspace", [](C c) {
-    return map({linspace(c)}, [](Xs xs) { return pow(10.0, xs[0]); });
+    return map({linspace(c)}, [&](Xs xs) { return pow(c.number("base"), xs[0]); });
   });
   single("eye", eye);
 });

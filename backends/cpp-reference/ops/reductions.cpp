@@ -10,6 +10,7 @@ bool truth(X x) { return bool(x); }
 Num mean_in_dtype(Xs xs, C call) {
   if (call.flag("as_truth")) return truth(sum(xs));
   if (!call.flag("truncated")) return mean(xs);
+  require(!xs.empty(), "no integer is the mean of nothing");
   return sum(xs).whole / Int(xs.size());
 }
 

@@ -84,11 +84,15 @@ _NUMBER_PAIRS = {
 
 
 def numbers(s: Subject) -> Iterator[Offer]:
-    """A Python number in each position that takes one."""
+    """A Python number in each position that takes one, and beside a 0-D operand and a vector."""
     for draft, dtype, python in _number_drafts(s):
         first = dtype is s.dtype and python in (dt.FLOAT64, dt.INT64)
         offer = Offer(draft, standard_if((dtype, python) in _NUMBER_PAIRS), Depth.EDGES)
         yield from s.with_gradient(offer, standard_if(first))
+        several = s.has(Trait.BROADCASTS) and len(draft.zero_dim) > 1
+        for position in draft.zero_dim if several and first and python.inexact else ():
+            shapes = [(3,) if k == position else () for k in range(len(draft.operands))]
+            yield from s.with_gradient(Offer(draft.shaped(*shapes), STANDARD, Depth.FEW))
 
 
 def operators(s: Subject) -> Iterator[Offer]:

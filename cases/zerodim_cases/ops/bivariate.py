@@ -24,6 +24,7 @@ from zerodim_cases.dtypes import (
 )
 from zerodim_cases.op import OMIT, Each, Input, Op, Trait, on
 from zerodim_cases.ops.arithmetic import zero_to_the_zero
+from zerodim_cases.ops.scans import on_branch
 from zerodim_cases.query import Query, Unspecified
 
 INTEGER_STEP = Convention(
@@ -183,7 +184,9 @@ OPS = (
         accuracy=LIBM,
     ),
     function("heaviside", dtype=partial(_integer_or_floating, INTEGER_STEP), accuracy=EXACT),
-    function("logaddexp", accuracy=_LOG_SUM),
+    function(
+        "logaddexp", dtypes=NUMBERS, dtype=lambda q: on_branch(q, _floating(q)), accuracy=_LOG_SUM
+    ),
     function("logaddexp2", accuracy=_LOG_SUM),
     function(
         "float_power",

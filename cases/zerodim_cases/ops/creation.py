@@ -60,18 +60,17 @@ like = partial(
     dtype=promotion.asked(promotion.promoted),
 )
 _END = Input((-2, 2), (0,), special=False)
+_DOUBLE_ENDS = (_END._replace(dtype=FLOAT64),) * 2
+# Whole numbers, which no step rounds before the result is made.
+_WHOLE_ENDS = (Input(values=(0, 1)), Input(values=(2, 3)))
+_SPACINGS = (
+    *on((), (), num=Each(3, 1, 2, 4), dtype=FLOAT32),
+    *on(*_DOUBLE_ENDS, num=3, dtype=FLOAT64),
+    *on(*_WHOLE_ENDS, num=3, dtype=Each(FLOAT16, INT32)),
+    *on(integers(0, -1), integers(3, 2**33), num=3, dtype=FLOAT64),
+)
 spaced = partial(
-    creating,
-    layouts=(
-        *on((), (), num=Each(3, 1, 2, 4), dtype=FLOAT32),
-        *on(*[_END._replace(dtype=FLOAT64)] * 2, num=3, dtype=FLOAT64),
-        # Whole numbers, which no step rounds before the result is made.
-        *on(Input(values=(0, 1)), Input(values=(2, 3)), num=3, dtype=Each(FLOAT16, INT32)),
-        *on(integers(0, -1), integers(3, 2**33), num=3, dtype=FLOAT64),
-    ),
-    inputs=(_END,),
-    dtypes=(FLOAT32, FLOAT64),
-    shape=_spaced,
+    creating, layouts=_SPACINGS, inputs=(_END,), dtypes=(FLOAT32, FLOAT64), shape=_spaced
 )
 
 OPS = (
@@ -120,7 +119,17 @@ OPS = (
         split=by_values(0),
     ),
     spaced("linspace", accuracy=Accuracy(cancels=lambda attrs, a, b: abs(a) + abs(b))),
-    spaced("logspace", accuracy=Accuracy()),
+    spaced(
+        "logspace",
+        layouts=(
+            *_SPACINGS,
+            *on(*_WHOLE_ENDS, num=3, base=2.3, dtype=Each(FLOAT32, FLOAT16)),
+            *on(*_DOUBLE_ENDS, num=3, base=2.3, dtype=FLOAT64),
+            *on(integers(0, -1), integers(3, 2), num=3, base=2.3, dtype=FLOAT32),
+        ),
+        defaults={"base": 10.0},
+        accuracy=Accuracy(),
+    ),
     creating(
         "eye",
         layouts=(*on((), dtype=Each(FLOAT32, INT64)), *on((), integers(3, 2, 1), dtype=FLOAT32)),

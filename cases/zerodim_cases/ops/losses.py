@@ -330,7 +330,12 @@ OPS = (
     loss(
         "cosine_embedding_loss",
         (ANY, ANY, SIGN),
-        (*_samples("row", "row", "label"), *on((3,), (3,), (), margin=-0.5), *on((), (), ())),
+        (
+            *_samples("row", "row", "label"),
+            *on((3,), (3,), (), margin=-0.5),
+            *on((), (), ()),
+            *on((), (3,), ()),
+        ),
         _with_last_axis(_labelled),
         NORMALIZED,
         margin=0.0,

@@ -132,6 +132,7 @@ OPS = (
             *on((2, 2), (2,), ()),
             *on((0,), (), ()),
             *on((2, 2), (), ()),
+            *on((), (2, 2), ()),
         ),
         inputs=(Input(), _MASK, _NUMBER),
         dtypes=ALL,

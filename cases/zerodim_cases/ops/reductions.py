@@ -39,6 +39,8 @@ def _mean_dtype(q: Query) -> DType:
     dtype = promotion.promoted(q)
     if dtype.inexact or q.side(INTEGER_MEAN) == "floating":
         return promotion.floating(q)
+    if 0 in q.shape:
+        q.waive("the mean of nothing is NaN, which the dtype cannot hold")
     q.attrs["as_truth" if dtype is BOOL else "truncated"] = True
     return dtype
 

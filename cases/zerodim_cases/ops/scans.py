@@ -19,7 +19,7 @@ DIFFERENCE_ENDS = Convention(
 )
 LOGARITHM_BRANCH = Convention(
     "log-sum-branch",
-    "On which branch does logcumsumexp of a complex number lie?",
+    "On which branch does a complex logcumsumexp or logaddexp lie?",
     {
         "principal": "The principal one: 4j gives -2.28j.",
         "operand": "That of the largest operand: 4j gives 4j.",
@@ -27,8 +27,8 @@ LOGARITHM_BRANCH = Convention(
 )
 
 
-def _logarithm_dtype(q: Query) -> DType:
-    dtype = promotion.promoted(q)
+def on_branch(q: Query, dtype: DType) -> DType:
+    """Tells the reference on which branch a logarithm of this dtype lies."""
     q.attrs["keeps_branch"] = dtype.kind == "c" and q.side(LOGARITHM_BRANCH) == "operand"
     return dtype
 
@@ -55,7 +55,7 @@ OPS = (
     scan(
         "logcumsumexp",
         dtypes=INEXACT,
-        dtype=_logarithm_dtype,
+        dtype=lambda q: on_branch(q, promotion.promoted(q)),
         accuracy=Accuracy(cancels=1, gradient_cancels=lambda attrs, x: x),
     ),
     running_extremum("cummax"),

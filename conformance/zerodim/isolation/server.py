@@ -24,7 +24,7 @@ from zerodim_backends import inspection, registry
 from zerodim_backends.adapter import Adapter, Setup
 from zerodim_backends.observation import Unsupported
 from zerodim_backends.runner import observe
-from zerodim_backends.script import Seeding, script
+from zerodim_backends.script import Outline, script
 from zerodim_cases.block import Block
 from zerodim_cases.catalogue import find_op, register
 from zerodim_cases.errors import UsageError
@@ -44,8 +44,7 @@ class Observe(NamedTuple):
 
 class Script(NamedTuple):
     op: str
-    case: Block
-    planned: Seeding
+    outline: Outline
     may_run: bool
 
 
@@ -87,7 +86,7 @@ def _serve(adapter_class: object, setup: Setup, channel: Connection, cursor: mem
             announce(0)
             source = ""
             with contextlib.suppress(Unsupported):
-                source = script(adapter, op, request.case, request.planned, request.may_run)
+                source = script(adapter, op, request.outline, request.may_run)
             channel.send(source)
             continue
         announce(PREPARING)

@@ -13,7 +13,7 @@ from zerodim.isolation.child import Child, Death
 from zerodim_backends.adapter import Profile, Setup
 from zerodim_backends.observation import Observation, Problem
 from zerodim_backends.registry import Backend
-from zerodim_backends.script import Seeding
+from zerodim_backends.script import Outline
 from zerodim_cases.block import Block
 from zerodim_cases.op import Op
 from zerodim_cases.verdicts import Kind
@@ -75,15 +75,15 @@ class Supervisor:
     def _is_known(self, block: Block, rows: list[int]) -> bool:
         return not self.known_hangs.isdisjoint(block.take(rows).case_ids())
 
-    def script(self, op: Op, case: Block, planned: Seeding, may_run: bool) -> str:
+    def script(self, op: Op, outline: Outline, may_run: bool) -> str:
         if not self._child.running:
             self._restart()
         self._fresh = False
-        self._child.send(server.Script(op.name, case, planned, may_run))
+        self._child.send(server.Script(op.name, outline, may_run))
         try:
             return str(self._child.receive(lambda row: self._timeout * self.profile.slowness))
         except Death:
-            return self.script(op, case, planned, False) if may_run else ""
+            return self.script(op, outline, False) if may_run else ""
 
     def observe(
         self, op: Op, blocks: Sequence[Block], together: bool = True
