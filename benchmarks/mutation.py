@@ -42,7 +42,13 @@ FLOAT_VALUES = (0.0, -0.0, 2.5, -0.5, 0.123456789, float("nan"), float("inf"), -
 SAMPLES_PER_DTYPE = 6
 CPU_SECONDS = 90  # for one function: far more than any needs, and not shortened by other load
 FORK = multiprocessing.get_context("fork")
-FAULT_FILES = ("fault_operators", "subtle_faults", "layout_faults", "backend_faults")
+FAULT_FILES = (
+    "fault_operators",
+    "subtle_faults",
+    "layout_faults",
+    "backend_faults",
+    "porting_faults",
+)
 FILE_OF = {}  # by the name of the fault
 for file in FAULT_FILES:
     importlib.import_module(file)

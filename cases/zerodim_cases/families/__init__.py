@@ -7,6 +7,7 @@ EAGER = (
     calls.layouts,
     calls.precisions,
     calls.coefficients,
+    calls.zeros,
     calls.pairs,
     calls.refusals,
     operands.broadcasts,

@@ -153,6 +153,14 @@ def coefficients(s: Subject) -> Iterator[Offer]:
                     yield offer._replace(depth=Depth.EDGES) if dtype is dt.FLOAT64 else offer
 
 
+def zeros(s: Subject) -> Iterator[Offer]:
+    """Each factor as 0, which is easily taken for an attribute that was not given."""
+    for name in s.op.factors:
+        for draft in [draft for draft in s.valid if name in dict(draft.attrs)][:1]:
+            zeroed = draft._replace(attrs=(*(dict(draft.attrs) | {name: 0}).items(),))
+            yield from s.with_gradient(Offer(zeroed, STANDARD, Depth.FEW))
+
+
 def boxed(s: Subject) -> Iterator[Offer]:
     """A 0-D tensor where a number is expected, for each such attribute, at rank 0 and above."""
     seen = set()

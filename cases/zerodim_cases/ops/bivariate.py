@@ -14,6 +14,7 @@ from zerodim_cases.dtypes import (
     FLOATS,
     INEXACT,
     INT32,
+    INT64,
     INTEGERS,
     NUMBERS,
     ORDERED,
@@ -180,7 +181,7 @@ OPS = (
     function(
         "ldexp",
         inputs=(Input(), Input((-9, 9), (20, -20, 130, -130, 1030), dtype=INT32)),
-        dtypes=INEXACT,
+        dtypes=(*INEXACT, INT32, INT64),
         accuracy=LIBM,
     ),
     function("heaviside", dtype=partial(_integer_or_floating, INTEGER_STEP), accuracy=EXACT),

@@ -8,7 +8,7 @@ import numpy as np
 from zerodim_cases import promotion, templates
 from zerodim_cases.accuracy import Accuracy
 from zerodim_cases.conventions import Convention
-from zerodim_cases.dtypes import FLOAT32, FLOAT64, FLOATS, INT64, REALS, Array, DType
+from zerodim_cases.dtypes import FLOAT32, FLOAT64, FLOATS, INT32, INT64, REALS, Array, DType
 from zerodim_cases.op import Each, Input, Op, Trait, on
 from zerodim_cases.query import Limits, Query, Unspecified, require
 from zerodim_cases.waivers import limit_at, nan_or
@@ -121,9 +121,11 @@ def _hazard_terms(attrs: dict[str, Any], x: Array) -> Array:
     return np.asarray(np.minimum(x, 0) ** 3 / 2)
 
 
+_WITH_INTEGERS = (*FLOATS, INT32, INT64)
 polynomial = partial(
     binary,
     family="polynomial",
+    dtypes=_WITH_INTEGERS,
     inputs=(Input((-1.4, 1.4)), Input(values=(3, 0, 1, 2, 5, 8), dtype=INT64)),
     accuracy=Accuracy(cancels=_recurrence_terms, textbook=True),
     differentiable=False,
@@ -174,7 +176,11 @@ OPS = (
     unary("log_ndtr", accuracy=Accuracy(gradient_cancels=_hazard_terms)),
     unary("ndtri", (0, 1), (0.5,)),
     unary("entr", (0, 4), accuracy=_GRADIENT_CANCELS),
-    binary("zeta", inputs=(Input((1.2, 6), (2,), differentiable=False), Input((0.2, 6)))),
+    binary(
+        "zeta",
+        inputs=(Input((1.2, 6), (2,), differentiable=False), Input((0.2, 6))),
+        dtypes=_WITH_INTEGERS,
+    ),
     incomplete_gamma("gammainc", aliases=("igamma",)),
     incomplete_gamma("gammaincc", aliases=("igammac",)),
     unary("spherical_bessel_j0", differentiable=False),

@@ -110,7 +110,11 @@ OPS = (
     writing("index_copy", shape=_one_value_each),
     writing(
         "index_fill",
-        layouts=(*_ALONG_AXIS, *on((2, 2), COORDINATES, (), axis=Each(0, 1))),
+        layouts=(
+            *_ALONG_AXIS,
+            *on((2, 2), COORDINATES, (), axis=Each(0, 1)),
+            *on((3,), POSITION.at(2), (), axis=0),
+        ),
         inputs=(Input(), FIRST, Input(number=True)),
         shape=_index_filled,
     ),

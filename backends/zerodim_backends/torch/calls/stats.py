@@ -51,7 +51,7 @@ CALLS: dict[str, Spelling] = {
     "nanmedian": _median("nanmedian"),
     "quantile": _quantile("quantile"),
     "nanquantile": _quantile("nanquantile"),
-    "count_nonzero": "torch.count_nonzero({0}, dim={axis})",
+    "count_nonzero": lambda call: "torch.count_nonzero" + "({0}, dim={axis})" * bool(call.named),
     "histogram": "torch.histc",
     "trapezoid": lambda call: "torch.trapezoid" + "({0}, {x}, {kw})" * ("x" in call.named),
     "cumulative_sum": needing_axis("torch.cumsum"),

@@ -12,9 +12,9 @@ STANCES = (
     MIXED_WIDTHS(
         "promoted",
         "They are built on elementwise ops. inner of a scalar 'is equivalent to torch.mul'; dist is"
-        " 'the p-norm of (input - other)'. block_diag and bucketize call result_type.",
+        " 'the p-norm of (input - other)'. block_diag, bucketize and isin call result_type.",
         only="gammainc gammaincc zeta inner dist pairwise_distance kl_div poisson_nll_loss"
-        " polynomial margin_ranking_loss block_diag array_equal bucketize",
+        " polynomial margin_ranking_loss block_diag array_equal bucketize isin",
     ),
     MIXED_WIDTHS(
         "widest",
