@@ -133,7 +133,7 @@ def bare_loop(name, ran):
             run = adapter.load(source)
             for row in range(len(runner.block)):
                 try:
-                    result, gradients = run(runner.outputs, runner.seeds, *runner.feed(row)[1])
+                    result, gradients = run(runner.outputs, runner.seeds, *runner.feed(row))
                     for item in (
                         *(result if isinstance(result, tuple | list) else [result]),
                         *gradients,

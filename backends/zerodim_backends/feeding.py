@@ -1,5 +1,7 @@
 """The data that is handed to an adapter for each parameter of a program."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from zerodim_cases.block import Block
@@ -7,7 +9,7 @@ from zerodim_cases.dtypes import FLOAT32, INT64, Array
 from zerodim_cases.signature import Origin, Signature
 
 _NEIGHBOURS = 19 + 4 * np.arange(9)
-_VIEWED = [2, 7]  # the elements that an adapter's view may pick
+_VIEWED = slice(2, 8, 5)  # the elements that an adapter's view may pick
 
 
 def extra_parameters(signature: Signature) -> list[str]:
@@ -16,29 +18,34 @@ def extra_parameters(signature: Signature) -> list[str]:
     return ["boxed"] * bool(signature.boxed) + ["one"] * multiplied
 
 
-def _fed(block: Block, position: int) -> Array:
-    operand, column = block.signature.operands[position], block.rows.columns[position]
-    match operand.origin:
-        case Origin.VIEW:
-            # A neighbour of an index that is read by mistake should be another valid index.
-            vector = np.stack([column == 0] * len(_NEIGHBOURS), 1, dtype=column.dtype)
-            if operand.data:
-                vector[:] = _NEIGHBOURS.astype(column.dtype)
-            vector[:, _VIEWED] = column[:, None]
-            return vector
-        case Origin.REDUCED:
-            return np.stack([column] * 3, axis=1)
-        case Origin.BATCH_OF_1:
-            return column[:, None]
-        case Origin.BATCH_OF_3:  # each window of three has the value in another place
-            others = np.broadcast_to(block.companions[position], (len(column), 2, *operand.shape))
-            return np.concatenate([others, column[:, None], others], axis=1, dtype=column.dtype)
-    return column
+def _as_view(block: Block, position: int, column: Array) -> Array:
+    vector = np.empty((len(column), len(_NEIGHBOURS)), column.dtype)
+    # A neighbour of an index that is read by mistake should be another valid index.
+    vector[:] = _NEIGHBOURS if block.signature.operands[position].data else (column == 0)[:, None]
+    vector[:, _VIEWED] = column[:, None]
+    return vector
+
+
+def _among_companions(block: Block, position: int, column: Array) -> Array:
+    """Each window of three has the value in another place."""
+    others = np.broadcast_to(block.companions[position], (len(column), 2, *column.shape[1:]))
+    return np.concatenate([others, column[:, None], others], axis=1, dtype=column.dtype)
+
+
+_FED: dict[Origin, Callable[[Block, int, Array], Array]] = {
+    Origin.VIEW: _as_view,
+    Origin.REDUCED: lambda block, position, column: np.stack([column] * 3, axis=1),
+    Origin.BATCH_OF_1: lambda block, position, column: column[:, None],
+    Origin.BATCH_OF_3: _among_companions,
+}
 
 
 def fed_columns(block: Block) -> list[Array]:
     signature = block.signature
-    columns = [_fed(block, position) for position in range(len(signature.operands))]
+    columns = list(block.rows.columns)
+    for position, operand in enumerate(signature.operands):
+        if operand.origin in _FED:
+            columns[position] = _FED[operand.origin](block, position, columns[position])
     if signature.boxed:
         value = dict(signature.attrs)[signature.boxed]
         dtype = INT64 if isinstance(value, int) else FLOAT32

@@ -1,7 +1,9 @@
 """Runs the cases of a block on an adapter, one real call each, and records what came back."""
 
 import functools
+import operator
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -29,6 +31,8 @@ from zerodim_cases.verdicts import Container, Kind
 
 _MESSAGE_LIMIT = 600
 _SEQUENCES = (tuple, list)
+# An enum's members are slow to look up.
+_NUMBER, _HOST, _VIEW = Origin.NUMBER, Origin.HOST, Origin.VIEW
 _INEXACT = {dtype.value: dtype for dtype in DType if dtype.inexact}
 
 Description = tuple[str, Shape, Any]
@@ -76,35 +80,36 @@ class Runner:
         origins = [operand.origin for operand in block.signature.operands]
         origins += [Origin.TENSOR] * (len(self.originals) - len(origins))
         makers: dict[Origin, Callable[[Array], Any]] = {
-            Origin.NUMBER: np.ndarray.item,
-            Origin.HOST: adapter.host_tensor,
+            _NUMBER: np.ndarray.item,
+            _HOST: adapter.host_tensor,
         }
-        self._sources = [
-            (makers.get(origin, adapter.tensor), column.copy())
-            for origin, column in zip(origins, self.originals, strict=True)
-        ]
-        self._viewed = [k for k, origin in enumerate(origins) if origin is Origin.VIEW]
-        self._has_numbers = Origin.NUMBER in origins
+        self._makers = [makers.get(origin, adapter.tensor) for origin in origins]
+        indices = [(row, ...) for row in range(len(block))]
+        # Each step of the loop over rows counts, so maps do what they can of it.
+        operands = [map(column.copy().__getitem__, indices) for column in self.originals]
+        self._data = list(zip(*operands, strict=True)) or [()] * len(block)
+        self._viewed = [k for k, origin in enumerate(origins) if origin is _VIEW]
+        self._has_numbers = _NUMBER in origins
         first = 1 if self.signature.form is Form.IN_PLACE else 0
         watched = range(first, len(origins)) if adapter.computes_values else ()
         self._watched = [
             (k, self.originals[k].shape[1:], _row_bytes(self.originals[k]))
             for k in watched
-            if origins[k] is not Origin.NUMBER
+            if origins[k] is not _NUMBER
         ]
         # What `outputs` and `seeds` last gave, for the standalone script.
         self.chosen: list[int] | None = None
         self.seeded: list[Array] = []
 
-    def feed(self, row: int) -> tuple[list[Any], list[Any]]:
-        """The tensors that are made for a row, and the arguments: those, or views of them."""
-        fed, index = [], (row, ...)
-        for make, column in self._sources:  # a comprehension would be one more call for each case
-            fed.append(make(column[index]))
+    def feed(self, row: int) -> list[Any]:
+        """The arguments of a row."""
+        return self._with_views(list(map(operator.call, self._makers, self._data[row])))
+
+    def _with_views(self, fed: list[Any]) -> list[Any]:
         if not self._viewed:
-            return fed, fed
+            return fed
         view = self.adapter.load(f"def run(x): return {self.adapter.view_source}".format("x"))
-        return fed, [view(x) if k in self._viewed else x for k, x in enumerate(fed)]
+        return [view(x) if k in self._viewed else x for k, x in enumerate(fed)]
 
     def outputs(self, result: Any) -> list[Any]:
         if not isinstance(result, _SEQUENCES):
@@ -125,38 +130,28 @@ class Runner:
             made.append(self.adapter.tensor(values.copy()))
         return made
 
-    def _read(self, items: Sequence[Any]) -> tuple[tuple[Description, ...], list[bytes]]:
-        adapter, descriptions, data = self.adapter, [], []
-        for item in items:
-            elements = b""
-            if description := adapter.describe(item):
-                if adapter.computes_values:
-                    elements = adapter.numpy(item).tobytes()
-            elif dtype := python_dtype(item):
-                description = Container.PYTHON, (), dtype.value
-                number = (item + 2**63) % 2**64 - 2**63 if dtype is INT64 else item
-                elements = np.array(number, dtype.numpy).tobytes()
-            descriptions.append(description or (type(item).__name__, (), ""))
-            data.append(elements)
-        return tuple(descriptions), data
-
-    def _check_unchanged(self, fed: list[Any], row: int) -> None:
-        for k, shape, before in self._watched:
-            now = self.adapter.numpy(fed[k])
-            if now.tobytes() != before[row] or now.shape != shape:
-                raise Defect(Kind.ALIASING, f"{CHANGED} {k} to {now!r}")
+    def _read(self, item: Any) -> tuple[Description, bytes]:
+        adapter = self.adapter
+        if description := adapter.describe(item):
+            return description, adapter.numpy(item).tobytes() if adapter.computes_values else b""
+        if dtype := python_dtype(item):
+            number = (item + 2**63) % 2**64 - 2**63 if dtype is INT64 else item
+            return (Container.PYTHON, (), dtype.value), np.array(number, dtype.numpy).tobytes()
+        return (type(item).__name__, (), ""), b""
 
     def rows(self, run: Callable[..., Any], announce: Announce) -> list[Observation]:
         overwrites = self.signature.form in (Form.IN_PLACE, Form.OUT)
-        groups: dict[Any, tuple[list[int], list[list[bytes]]]] = {}
-        outputs, seeds = self.outputs, self.seeds
-        for row in range(len(self.block)):
+        groups: dict[Any, tuple[list[int], list[Any]]] = defaultdict(lambda: ([], []))
+        outputs, seeds, read, numpy = self.outputs, self.seeds, self._read, self.adapter.numpy
+        makers, watched, has_views, call = self._makers, self._watched, self._viewed, operator.call
+        for row, operands in enumerate(self._data):
             announce(row)
             key: Any
-            data: list[bytes] = []
+            data: Any = None
             own_call = False
             try:
-                fed, arguments = self.feed(row)
+                fed = list(map(call, makers, operands))
+                arguments = self._with_views(fed) if has_views else fed
                 own_call = True
                 result, gradients = run(outputs, seeds, *arguments)
                 own_call = False
@@ -165,10 +160,17 @@ class Runner:
                     if not self.adapter.is_same(result, target):
                         raise Defect(Kind.ALIASING, UNLINKED)
                 sequence = isinstance(result, _SEQUENCES)
-                items = (*result, *gradients) if sequence else (result, *gradients)
-                descriptions, data = self._read(items)
-                key = (sequence, len(items) - len(gradients), descriptions)
-                self._check_unchanged(fed, row)
+                if sequence or gradients:
+                    items = (*result, *gradients) if sequence else (result, *gradients)
+                    descriptions, data = tuple(zip(*map(read, items), strict=True)) or ((), ())
+                    key = (sequence, len(items) - len(gradients), descriptions)
+                else:
+                    description, elements = read(result)
+                    key, data = (False, 1, (description,)), (elements,)
+                for k, shape, before in watched:
+                    now = numpy(fed[k])
+                    if now.tobytes() != before[row] or now.shape != shape:
+                        raise Defect(Kind.ALIASING, f"{CHANGED} {k} to {now!r}")
             except Exception as error:
                 if isinstance(error, NameError) and _innermost(error) == TRANSLATED:
                     raise UsageError(
@@ -179,15 +181,14 @@ class Runner:
                     # A kernel that is missing is missing for all values.
                     every = list(range(len(self.block)))
                     return [Observation(every, key, trace=self.adapter.trace())]
-            if (group := groups.get(key)) is None:
-                group = groups[key] = ([], [])
-            group[0].append(row)
-            group[1].append(data)
+            rows, values = groups[key]
+            rows.append(row)
+            values.append(data)
         trace = self.adapter.trace()
         return [self._observation(key, *group, trace) for key, group in groups.items()]
 
     def _observation(
-        self, key: Any, rows: list[int], values: list[list[bytes]], trace: str
+        self, key: Any, rows: list[int], values: list[Sequence[bytes]], trace: str
     ) -> Observation:
         if isinstance(key, Problem):
             return Observation(rows, key, trace=trace)

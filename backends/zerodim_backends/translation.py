@@ -12,10 +12,16 @@ from zerodim_cases.dtypes import Array, DType, widen
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import BATCHED, SEEDED_DRAWS, Form, Operand, Origin, Signature
 
+_TENSOR = Origin.TENSOR  # an enum's members are slow to look up
 
-def dtype_source(adapter: Adapter, dtype: DType) -> str:
+
+def _require_dtype(adapter: Adapter, dtype: DType) -> None:
     if dtype not in adapter.dtypes:
         raise Unsupported(f"no dtype {dtype}")
+
+
+def dtype_source(adapter: Adapter, dtype: DType) -> str:
+    _require_dtype(adapter, dtype)
     return adapter.dtype_source.format(name=dtype.value)
 
 
@@ -134,7 +140,9 @@ def translate(adapter: Adapter, op: Op, block: Block) -> Program:
         if operand.is_number:
             making += [f"{name} = {literal(column[0].item())}"] if adapter.bakes_numbers else []
             continue
-        dtype_source(adapter, operand.dtype)
+        _require_dtype(adapter, operand.dtype)
+        if operand.origin is _TENSOR:
+            continue
         if operand.origin is Origin.VIEW and adapter.view_source is None:
             raise Unsupported("no views")
         if operand.origin is Origin.HOST and not adapter.on_device:

@@ -34,7 +34,7 @@ class _Member(NamedTuple):
     runner: Runner
 
     def arguments(self) -> list[Any]:
-        _, arguments = self.runner.feed(0)
+        arguments = self.runner.feed(0)
         for position in self.runner.signature.wrt:
             arguments[position].requires_grad_()
         return _without_numbers(arguments)

@@ -1,8 +1,10 @@
 """The parent's handle on a backend's process: it sends requests, and watches for death."""
 
 import contextlib
+import io
 import mmap
 import os
+import pickle
 import select
 import signal
 import socket
@@ -12,12 +14,13 @@ import tempfile
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
 from zerodim.isolation import server
 from zerodim_backends.adapter import Profile, Setup
+from zerodim_backends.observation import Observation
 from zerodim_backends.registry import Backend
 from zerodim_cases.verdicts import Kind
 
@@ -26,10 +29,18 @@ _TAIL_BYTES = 2048
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
 MEMORY_SETTING = "ZERODIM_MEMORY_MB"
 
-Limit = Callable[[int], float]  # the seconds that a row may take, or `server.PREPARING`
+
+class Place(NamedTuple):
+    """What a worker is running."""
+
+    block: int  # its position in the request
+    row: int  # or `server.PREPARING`
 
 
-def _startup_seconds(row: int) -> float:
+Limit = Callable[[Place], float]  # the seconds that it may take
+
+
+def _startup_seconds(place: Place) -> float:
     return 120
 
 
@@ -40,9 +51,9 @@ class BackendError(Exception):
 class Death(Exception):
     """The worker crashed, or was stopped."""
 
-    def __init__(self, kind: Kind, message: str, row: int) -> None:
+    def __init__(self, kind: Kind, message: str, place: Place) -> None:
         super().__init__(message)
-        self.kind, self.row = kind, row
+        self.kind, self.place = kind, place
 
 
 class Child:
@@ -58,10 +69,11 @@ class Child:
         self._tail = b""
         self._control, theirs = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
+        self._spool = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         with theirs, tempfile.TemporaryFile() as shared:
-            shared.truncate(8)
-            self._cursor = memoryview(mmap.mmap(shared.fileno(), 8)).cast("q")
-            descriptors = (theirs.fileno(), shared.fileno(), lifeline)
+            shared.truncate(server.CURSOR_BYTES)
+            self._cursor = memoryview(mmap.mmap(shared.fileno(), server.CURSOR_BYTES)).cast("q")
+            descriptors = (theirs.fileno(), shared.fileno(), self._spool.fileno(), lifeline)
             code = f"from {server.__name__} import main; main()"
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", code, *map(str, descriptors)],
@@ -104,7 +116,6 @@ class Child:
             with theirs:
                 socket.send_fds(self._control, [server.FORK], [theirs.fileno()])
             self._worker = Connection(ours.detach()), psutil.Process(self._channel.recv())
-            self._cursor[0] = 0
             profile: Profile = self.receive(_startup_seconds)
             self._started_with = self._worker[1].memory_info().rss
         except (Death, OSError, EOFError, psutil.Error) as error:
@@ -125,7 +136,8 @@ class Child:
 
     def send(self, request: server.Observe | server.Script) -> None:
         assert self._worker is not None
-        self._tail, self._cursor[0] = b"", 0
+        self._tail, self._cursor[server.BLOCK], self._cursor[server.ROW] = b"", 0, 0
+        self._spool.seek(0)
         with contextlib.suppress(OSError):  # a dead worker shows when its answer is awaited
             self._worker[0].send(request)
 
@@ -133,6 +145,15 @@ class Child:
         """The worker's next answer. Raises Death if a row takes longer than its limit."""
         assert self._worker is not None
         return self._wait(*self._worker, seconds)
+
+    def spooled(self, count: int) -> list[list[Observation]]:
+        """The observations of the first blocks of the last request."""
+        written = os.pread(self._spool.fileno(), self._spool.tell(), 0)
+        unpickler = pickle.Unpickler(io.BytesIO(written))
+        return [unpickler.load() for _ in range(count)]
+
+    def _place(self) -> Place:
+        return Place(self._cursor[server.BLOCK], self._cursor[server.ROW])
 
     def _wait(self, channel: Connection, process: psutil.Process, seconds: Limit) -> Any:
         clock: _Clock | None = None
@@ -146,13 +167,13 @@ class Child:
                 return self._read(channel)
             if time.monotonic() - checked < _TICK:
                 continue
-            checked, row = time.monotonic(), self._cursor[0]
+            checked, place = time.monotonic(), self._place()
             with contextlib.suppress(psutil.NoSuchProcess):
                 if process.status() == psutil.STATUS_ZOMBIE and not channel.poll():
                     raise self._crashed()
-                if clock is None or clock.row != row:
-                    clock = _Clock(process, row)
-                if clock.read() > (limit := seconds(row)):
+                if clock is None or clock.place != place:
+                    clock = _Clock(process, place)
+                if clock.read() > (limit := seconds(place)):
                     raise self._died(Kind.TIMEOUT, f"no answer within {limit:g} s")
                 if process.memory_info().rss > self._memory_limit:
                     used = f"over {self._memory_limit >> 20} MB of memory ({MEMORY_SETTING})"
@@ -174,16 +195,16 @@ class Child:
         return answer
 
     def _died(self, kind: Kind, message: str) -> Death:
-        row = self._cursor[0]
+        place = self._place()
         self.stop_worker()
-        return Death(kind, message, row)
+        return Death(kind, message, place)
 
     def _crashed(self) -> Death:
-        row = self._cursor[0]
+        place = self._place()
         code = self.stop_worker() if self._worker else self._process.wait()
         how = f"killed by {signal.Signals(-code).name}" if code < 0 else f"exit with status {code}"
         lines = self._tail.decode(errors="replace").strip().splitlines()
-        return Death(Kind.CRASH, how + "".join(f": {line[:200]}" for line in lines[-1:]), row)
+        return Death(Kind.CRASH, how + "".join(f": {line[:200]}" for line in lines[-1:]), place)
 
     def close(self) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -193,6 +214,7 @@ class Child:
         self._control.close()
         self._channel.close()
         self._output.close()
+        self._spool.close()
         if self._worker:
             self._worker[0].close()
 
@@ -200,8 +222,8 @@ class Child:
 class _Clock:
     """The time that a process spends on one row, less any wait for a core on a busy machine."""
 
-    def __init__(self, process: psutil.Process, row: int) -> None:
-        self.row, self._process, self._spent = row, process, 0.0
+    def __init__(self, process: psutil.Process, place: Place) -> None:
+        self.place, self._process, self._spent = place, process, 0.0
         self._wall, self._cpu = self._now()
 
     def _now(self) -> tuple[float, float]:

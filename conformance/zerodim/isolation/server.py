@@ -7,6 +7,7 @@ import gc
 import importlib
 import mmap
 import os
+import pickle
 import resource
 import signal
 import socket
@@ -15,7 +16,7 @@ import traceback
 import warnings
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import BinaryIO, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -30,12 +31,16 @@ from zerodim_cases.catalogue import find_op, register
 from zerodim_cases.errors import UsageError
 
 GC_THRESHOLD = 20_000  # cases make many small objects, and few cycles
+ROW, BLOCK, CURSOR_BYTES = 0, 1, 16  # the cursor, in shared memory, tells what is running
 PREPARING = -1  # in the cursor, in place of a row
 FORK, REAP = b"f", b"r"
 
 
 class Observe(NamedTuple):
-    """Answered by the observations of each block in turn."""
+    """Answered by None, once the observations of each block are in the spool.
+
+    That file outlives a worker that dies, and writing to it does not wake the parent.
+    """
 
     op: str
     blocks: list[Block]
@@ -46,6 +51,13 @@ class Script(NamedTuple):
     op: str
     outline: Outline
     may_run: bool
+
+
+class _Shared(NamedTuple):
+    """What the parent can read of a worker, alive or dead."""
+
+    cursor: memoryview
+    spool: BinaryIO
 
 
 class Mistake(NamedTuple):
@@ -73,12 +85,13 @@ def _start(adapter_class: object, setup: Setup) -> Adapter:
     return inspection.started(adapter_class, setup)
 
 
-def _serve(adapter_class: object, setup: Setup, channel: Connection, cursor: memoryview) -> None:
+def _serve(adapter_class: object, setup: Setup, channel: Connection, shared: _Shared) -> None:
+    cursor, spool = shared
     adapter = _start(adapter_class, setup)
     channel.send(
         dataclasses.replace(adapter.profile(), ancestors=registry.ancestors(type(adapter)))
     )
-    announce = functools.partial(cursor.__setitem__, 0)
+    announce = functools.partial(cursor.__setitem__, ROW)
     while True:
         request = channel.recv()
         op = find_op(request.op)
@@ -91,15 +104,18 @@ def _serve(adapter_class: object, setup: Setup, channel: Connection, cursor: mem
             continue
         announce(PREPARING)
         adapter.prepare(op, request.blocks if request.together else [])
-        for block in request.blocks:
-            announce(0)
-            channel.send(observe(adapter, op, block, announce))
+        pickler = pickle.Pickler(spool)
+        for position, block in enumerate(request.blocks):
+            cursor[ROW], cursor[BLOCK] = 0, position
+            pickler.dump(observe(adapter, op, block, announce))
+            spool.flush()
+        channel.send(None)
 
 
-def _work(adapter_class: object, setup: Setup, descriptor: int, cursor: memoryview) -> NoReturn:
+def _work(adapter_class: object, setup: Setup, descriptor: int, shared: _Shared) -> NoReturn:
     channel, status = Connection(descriptor), 1
     try:
-        _serve(adapter_class, setup, channel, cursor)
+        _serve(adapter_class, setup, channel, shared)
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else 1
     except Exception as error:
@@ -119,14 +135,15 @@ def _die_with_parent(lifeline: int, *others: int) -> None:
 
 def main() -> None:
     gc.disable()  # importing a framework makes many objects and no garbage
-    control_descriptor, cursor_descriptor, lifeline = map(int, sys.argv[1:])
+    control_descriptor, cursor_descriptor, spool_descriptor, lifeline = map(int, sys.argv[1:])
     _die_with_parent(lifeline, control_descriptor, 1, 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     control = socket.socket(fileno=control_descriptor)
     channel = Connection(os.dup(control_descriptor))
-    cursor = memoryview(mmap.mmap(cursor_descriptor, 8)).cast("q")
+    cursor = memoryview(mmap.mmap(cursor_descriptor, CURSOR_BYTES)).cast("q")
+    shared = _Shared(cursor, os.fdopen(spool_descriptor, "wb"))
     target, setup = channel.recv()
     try:
         register(setup.ops_from)
@@ -147,7 +164,7 @@ def main() -> None:
             if (worker := os.fork()) == 0:
                 control.close()
                 channel.close()
-                _work(adapter_class, setup, descriptors[0], cursor)
+                _work(adapter_class, setup, descriptors[0], shared)
             os.close(descriptors[0])
             channel.send(worker)
         elif command == REAP:

@@ -1,6 +1,5 @@
 """Gets an observation for every case, whatever the backend does on the way."""
 
-import functools
 import itertools
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from zerodim.isolation import server
-from zerodim.isolation.child import Child, Death
+from zerodim.isolation.child import Child, Death, Place
 from zerodim_backends.adapter import Profile, Setup
 from zerodim_backends.observation import Observation, Problem
 from zerodim_backends.registry import Backend
@@ -81,7 +80,7 @@ class Supervisor:
         self._fresh = False
         self._child.send(server.Script(op.name, outline, may_run))
         try:
-            return str(self._child.receive(lambda row: self._timeout * self.profile.slowness))
+            return str(self._child.receive(lambda place: self._timeout * self.profile.slowness))
         except Death:
             return self.script(op, outline, False) if may_run else ""
 
@@ -98,12 +97,12 @@ class Supervisor:
             size = _AFTER_A_DEATH if death else 4 * size
             if death is None:
                 continue
-            if death.row == server.PREPARING and together:
+            if death.place.row == server.PREPARING and together:
                 together = False
                 self._count_loss(op.name, death.kind, _PREPARING / _LONGEST_UNIT)
                 continue
             job = queue.popleft()
-            at = min(max(death.row, 0), len(job.rows) - 1)
+            at = min(max(death.place.row, 0), len(job.rows) - 1)
             case = _Job(job.block, job.rows[at : at + 1])
             rest = job.rows[:at] + job.rows[at + 1 :]
             limit = self._limit(blocks[job.block], job.rows, at)
@@ -133,26 +132,27 @@ class Supervisor:
         if not self._child.running:
             self._restart()
         self._fresh = False
+        jobs, death = list(itertools.islice(queue, size)), None
         parts = [
             blocks[index] if len(rows) == len(blocks[index]) else blocks[index].take(rows)
-            for index, rows in itertools.islice(queue, size)
+            for index, rows in jobs
         ]
+
+        def limit(place: Place) -> float:
+            index, rows = jobs[place.block]
+            return self._limit(blocks[index], rows, place.row)
+
         self._child.send(server.Observe(op.name, parts, together))
         try:
-            for _ in parts:
-                index, rows = queue[0]
-                observations = self._child.receive(
-                    functools.partial(self._limit, blocks[index], rows)
-                )
-                queue.popleft()
-                if len(rows) != len(blocks[index]):
-                    observations = [
-                        replace(o, rows=[rows[k] for k in o.rows]) for o in observations
-                    ]
-                found[index] += observations
-        except Death as death:
-            return death
-        return None
+            self._child.receive(limit)
+        except Death as error:
+            death = error
+        for observations in self._child.spooled(death.place.block if death else len(jobs)):
+            index, rows = queue.popleft()
+            if len(rows) != len(blocks[index]):
+                observations = [replace(o, rows=[rows[k] for k in o.rows]) for o in observations]
+            found[index] += observations
+        return death
 
     def _confirm(
         self,
