@@ -5,14 +5,15 @@ python benchmarks/speed.py [peers] [backends[=NAME,...]] [interfaces] [scale]
 
 import contextlib
 import functools
+import gc
 import importlib
 import logging
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import timeit
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -34,7 +35,7 @@ from zerodim_cases.verdicts import DEATHS, Level
 from zerodim_reports import store
 
 OPS = list(catalogue())
-ROUNDS = 5  # of each side against a peer; the best counts
+ROUNDS, OPS_PER_TURN = 3, 15  # a peer takes a turn after so many ops, so both meet the same noise
 
 
 def _childrens_seconds():
@@ -84,7 +85,7 @@ def lazy_imports(name):
     return ["torch._dynamo"] if name.startswith("torch") and name != "torch:compile" else []
 
 
-def pipeline(name, ops, gradient=None):
+def pipeline(name, ops, gradient=None, between=lambda: None):
     """Generate, reference, run, judge and record. Returns the executed cases, the seconds, the
     seconds to start, and the signatures that ran. An op that hangs or crashes is left out, since
     its time is the time-out's."""
@@ -96,7 +97,9 @@ def pipeline(name, ops, gradient=None):
     startup, cases, seconds, ran = cpu_seconds() - start, 0, 0, {}
     with tempfile.TemporaryFile() as file, contextlib.closing(engine):
         writer = store.Writer(file, plan.header())
-        for op in ops:
+        for position, op in enumerate(ops):
+            if position % OPS_PER_TURN == 0:
+                between()
             # Forward and gradient cases are generated together, so each part bears its share.
             blocks, start = [], time.process_time()
             if only:
@@ -146,22 +149,16 @@ def bare_loop(name, ran):
     return seconds
 
 
-def _rate(checks):
-    """How many checks pass, and the seconds of the best round over those."""
-    passing = []
-    for check in checks:
-        with contextlib.suppress(Exception):
-            check()
-            passing.append(check)
-    return len(passing), min(
-        timeit.repeat(
-            lambda: [c() for c in passing], timer=time.process_time, number=1, repeat=ROUNDS
-        )
-    )
+def _passes(check):
+    with contextlib.suppress(Exception):
+        check()
+        return True
 
 
-def opinfo_rates():
-    """OpInfo's comparison with NumPy and gradcheck, on 0-D samples that were made beforehand."""
+@functools.cache
+def peer_checks(gradient):
+    """OpInfo's comparisons with NumPy, or gradchecks, on 0-D samples that were made beforehand.
+    Also the seconds to import them."""
     start = cpu_seconds()
     import torch
     from torch.testing._internal.common_utils import TestCase
@@ -183,7 +180,27 @@ def opinfo_rates():
 
                 x = sample.input.detach().requires_grad_(sample.input.is_floating_point())
                 gradchecks.append(functools.partial(torch.autograd.gradcheck, call, (x,)))
-    return _rate(comparisons), _rate(gradchecks), startup
+    checks = list(filter(_passes, gradchecks if gradient else comparisons))
+    gc.freeze()
+    return checks, startup
+
+
+def peer_turn(gradient):
+    checks, startup = peer_checks(gradient)
+    start = time.process_time()
+    for check in checks:
+        check()
+    return len(checks), time.process_time() - start, startup
+
+
+def side_by_side(gradient):
+    """The figures of the pipeline, and of each turn that the peer took between its ops."""
+    turns = []
+    with ProcessPoolExecutor(1, get_context("spawn"), _on_one_thread) as peer:
+        ours = pipeline(
+            "torch", OPS, gradient, lambda: turns.append(peer.submit(peer_turn, gradient).result())
+        )
+    return ours, turns
 
 
 def row(*cells):
@@ -197,20 +214,20 @@ def table(*titles):
 
 
 def peers():
-    *theirs, their_start = fresh(opinfo_rates)()
     table("torch, CPU time", "zerodim", "peer", "ratio", "the same calls in a bare loop")
     names = ("forward, against OpInfo's comparison", "gradients, against gradcheck")
-    for gradient, name, (count, seconds) in zip((False, True), names, theirs, strict=True):
-        rounds = [fresh(pipeline)("torch", OPS, gradient) for _ in range(ROUNDS)]
-        cases, took, our_start, ran = min(rounds, key=lambda figures: figures[1])
+    for gradient, name in zip((False, True), names, strict=True):
+        rounds = [fresh(side_by_side)(gradient) for _ in range(ROUNDS)]
+        (cases, _, our_start, ran), [(count, _, their_start), *_] = rounds[0]
+        ours = [cases / figures[1] for figures, _ in rounds]
+        theirs = [count / statistics.mean(turn[1] for turn in turns) for _, turns in rounds]
         bare = cases / fresh(bare_loop)("torch", ran)
-        ours, peer = cases / took, count / seconds
         row(
             name,
-            f"{ours:,.0f}/s over {cases:,}",
-            f"{peer:,.0f}/s over {count:,}",
-            f"{ours / peer:.2f}x",
-            f"{bare:,.0f}/s, {bare / peer:.1f}x",
+            f"{statistics.mean(ours):,.0f}/s over {cases:,}",
+            f"{statistics.mean(theirs):,.0f}/s over {count:,}",
+            ", ".join(f"{a / b:.2f}x" for a, b in zip(ours, theirs, strict=True)),
+            f"{bare:,.0f}/s, {bare / statistics.mean(theirs):.1f}x",
         )
     row("imports, counted apart", f"{our_start:.1f} s", f"{their_start:.1f} s", "", "")
 
