@@ -131,13 +131,19 @@ bool widen(Estimate& estimate, const Num& moved) {
   return estimate.widened;
 }
 
-void condition(const Probe& probe, Call& call, Num& element, Evaluation& at, bool tied) {
-  const Complex original = element.value;
+bool is_movable(const Num& x) { return !x.is_integer() && x && isfinite(x); }
+
+// Moves `count` elements at once, of which no two may reach the same estimate.
+void condition(const Probe& probe, Call& call, Num* elements, size_t count, Evaluation& at,
+               bool tied) {
+  if (std::none_of(elements, elements + count, is_movable)) return;
+  const Lane originals(elements, elements + count);
   for (Estimates* estimates : {&at.values, &at.derivatives})
     for (Estimate& estimate : *estimates) estimate.widened = false;
   // At the end of a domain only one of the two neighbours exists.
   for (const Real scale : {1 - probe.eps, 1 + probe.eps}) {
-    element.value = original * scale;
+    for (size_t i = 0; i < count; ++i)
+      if (is_movable(originals[i])) elements[i].value = originals[i].value * scale;
     Tensors results;
     Estimates derivatives = differentiate(probe, call, 1, results);
     if (tied) derivatives.push_back(total_gradient(probe, call, 1));
@@ -150,7 +156,7 @@ void condition(const Probe& probe, Call& call, Num& element, Evaluation& at, boo
     }
     if (complete) break;
   }
-  element.value = original;
+  std::copy(originals.begin(), originals.end(), elements);
 }
 
 }  // namespace
@@ -177,10 +183,11 @@ Evaluation evaluate(const Probe& probe, Call& call) {
   }
   if (probe.eps > 0)
     for (size_t k = 0; k < call.operands.size(); ++k)
-      if (probe.data[k] && !(probe.twice && k == 1))
-        for (Num& element : call.operands[k].data)
-          if (!element.is_integer() && element && isfinite(element))
-            condition(probe, call, element, at, tied);
+      if (probe.data[k] && !(probe.twice && k == 1)) {
+        Lane& lane = call.operands[k].data;
+        const size_t step = probe.elementwise && probe.wrt.empty() ? lane.size() : 1;
+        for (size_t i = 0; i < lane.size(); i += step) condition(probe, call, &lane[i], step, at, tied);
+      }
   return at;
 }
 

@@ -24,6 +24,7 @@ struct Probe {
   std::vector<size_t> wrt;       // the operands to differentiate by
   bool forward = false;          // tangents of the results, not gradients of the operands
   std::vector<std::vector<std::complex<double>>> seeds;  // upstream gradients, or input tangents
+  bool elementwise = false;      // each result element depends on one element of each operand
 };
 
 struct Evaluation {

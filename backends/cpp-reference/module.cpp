@@ -86,6 +86,7 @@ auto evaluate_rows(nb::handle op, size_t rows, const std::vector<Column>& column
   require(!named || kernels().count(nb::cast<std::string>(op)), "the reference has no such op");
   const Kernel kernel = named ? kernels().at(nb::cast<std::string>(op)) : python_kernel(op);
   Probe probe{kernel, eps, {}, {}, twice, std::move(wrt), forward, std::move(seeds)};
+  probe.elementwise = named && elementwise_ops().count(nb::cast<std::string>(op));
   Call call;
   for (const auto& [name, value] : attrs) call.attrs[nb::cast<std::string>(name)] = attr_of(value);
   for (const auto& [shape, letter, bytes, kind, keyword, data] : columns) {

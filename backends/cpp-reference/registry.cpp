@@ -44,6 +44,11 @@ std::vector<std::string>& sequences() {
   return names;
 }
 
+std::set<std::string>& elementwise_ops() {
+  static std::set<std::string> names;
+  return names;
+}
+
 static void define(const std::string& name, Kernel kernel) {
   if (!kernels().emplace(name, std::move(kernel)).second)
     throw std::logic_error("two kernels for " + name);
@@ -63,6 +68,7 @@ void single(const std::string& name, std::function<Tensor(C)> f) {
 }
 
 void elementwise(const std::string& name, std::function<Num(Xs, C)> f) {
+  elementwise_ops().insert(name);
   single(name, [f](C call) { return map(call.operands, [&](Xs xs) { return f(xs, call); }); });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "tensor.hpp"
 
@@ -38,6 +39,7 @@ struct Call {
 using Kernel = std::function<Tensors(const Call&)>;
 std::map<std::string, Kernel>& kernels();
 std::vector<std::string>& sequences();  // the ops that return a sequence
+std::set<std::string>& elementwise_ops();
 
 void multiple(const std::string& name, Kernel kernel);  // returns a sequence of tensors
 void single(const std::string& name, std::function<Tensor(const Call&)> f);

@@ -5,6 +5,7 @@ import operator
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,12 @@ def _row_bytes(column: Array) -> list[bytes]:
 
 
 @functools.cache
+def _indices(rows: int) -> list[tuple[int, EllipsisType]]:
+    """Those that give each row of a column as an array, and not as a scalar."""
+    return [(row, ...) for row in range(rows)]
+
+
+@functools.cache
 def _seed(shape: Shape, dtype: str, position: int) -> Array:
     """Spares each case the slow look-up of a dtype by its name."""
     return seed(shape, DType(dtype), position)
@@ -84,10 +91,7 @@ class Runner:
             _HOST: adapter.host_tensor,
         }
         self._makers = [makers.get(origin, adapter.tensor) for origin in origins]
-        indices = [(row, ...) for row in range(len(block))]
-        # Each step of the loop over rows counts, so maps do what they can of it.
-        operands = [map(column.copy().__getitem__, indices) for column in self.originals]
-        self._data = list(zip(*operands, strict=True)) or [()] * len(block)
+        self._columns = [column.copy() for column in self.originals]
         self._viewed = [k for k, origin in enumerate(origins) if origin is _VIEW]
         self._has_numbers = _NUMBER in origins
         first = 1 if self.signature.form is Form.IN_PLACE else 0
@@ -103,7 +107,8 @@ class Runner:
 
     def feed(self, row: int) -> list[Any]:
         """The arguments of a row."""
-        return self._with_views(list(map(operator.call, self._makers, self._data[row])))
+        operands = (column[row, ...] for column in self._columns)
+        return self._with_views(list(map(operator.call, self._makers, operands)))
 
     def _with_views(self, fed: list[Any]) -> list[Any]:
         if not self._viewed:
@@ -144,7 +149,10 @@ class Runner:
         groups: dict[Any, tuple[list[int], list[Any]]] = defaultdict(lambda: ([], []))
         outputs, seeds, read, numpy = self.outputs, self.seeds, self._read, self.adapter.numpy
         makers, watched, has_views, call = self._makers, self._watched, self._viewed, operator.call
-        for row, operands in enumerate(self._data):
+        # Each step of this loop counts, so maps do what they can of it.
+        indices = _indices(len(self.block))
+        columns = [map(column.__getitem__, indices) for column in self._columns]
+        for row, operands in enumerate(zip(*columns, strict=True) if columns else [()]):
             announce(row)
             key: Any
             data: Any = None

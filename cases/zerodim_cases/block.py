@@ -5,7 +5,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,15 @@ class Rows(NamedTuple):
         return Rows(
             tuple([c.take(chosen, 0) for c in self.columns]), tuple([self.ids[k] for k in chosen])
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickling each small array and id by itself would take a twentieth of a run."""
+        columns = [(column.shape, column.dtype, column.tobytes()) for column in self.columns]
+        return _unpickled, (columns, " ".join(self.ids), len(self.ids))
+
+
+def _unpickled(columns: list[tuple[Any, ...]], ids: str, count: int) -> Rows:
+    return Rows(tuple(itertools.starmap(np.ndarray, columns)), tuple(ids.split(" ")[:count]))
 
 
 @dataclass(frozen=True)  # with slots, pickling takes several times as long

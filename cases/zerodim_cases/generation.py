@@ -22,12 +22,13 @@ from zerodim_cases.verdicts import Level
 def generate(op: Op, level: Level, seed: int = 0, cases: CaseSet = CaseSet.EAGER) -> list[Block]:
     """The op's cases, simplest first. They do not depend on any backend's dialect."""
     blocks: list[Block] = []
-    seen: set[Signature] = set()
+    seen: set[str] = set()
     labels: dict[int, tuple[Rows, list[Hashable]]] = {}  # many signatures share their rows
-    for family, (draft, first_level, depth) in cases.offers(Subject(op, level)):
-        if not level.includes(first_level) or (signature := draft.signature(op)) in seen:
+    subject = Subject(op, level)
+    for family, (draft, first_level, depth) in cases.offers(subject):
+        if not level.includes(first_level) or (signature := subject.signature(draft)).id in seen:
             continue
-        seen.add(signature)
+        seen.add(signature.id)
         if level is Level.SMOKE:
             depth = min(depth, Depth.CORE)
         drawn = seed if level is Level.FULL and depth > Depth.FEW else None

@@ -140,9 +140,13 @@ def build_rows(
     inputs: tuple[Input, ...], operands: tuple[Operand, ...], depth: Depth, seed: int | None
 ) -> Rows:
     """The rows for these operands, simplest first. A seed adds random ones."""
-    # Rows do not depend on how a tensor is made or whether it has a gradient.
-    plain = [x if x.is_number else Operand(x.shape, x.dtype, data=x.data) for x in operands]
-    return _build(inputs, tuple(plain), depth, seed)
+    return _build(inputs, _plain(operands), depth, seed)
+
+
+@functools.cache
+def _plain(operands: tuple[Operand, ...]) -> tuple[Operand, ...]:
+    """Rows do not depend on how a tensor is made or whether it has a gradient."""
+    return tuple(x if x.is_number else Operand(x.shape, x.dtype, data=x.data) for x in operands)
 
 
 @functools.lru_cache(maxsize=8192)

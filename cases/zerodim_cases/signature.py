@@ -55,7 +55,19 @@ class Operand(NamedTuple):
         return f"{self.keyword}={text}" if self.keyword else text
 
 
-_spell = functools.cache(Operand.__str__)
+@functools.cache
+def _shared(operand: Operand) -> tuple[Operand, str]:
+    return operand, str(operand)
+
+
+@functools.cache
+def _parts(
+    operands: tuple[Operand, ...],
+) -> tuple[tuple[Operand, ...], list[str], tuple[int, ...]]:
+    """One object for equal operands, which is pickled once; their texts; those with a gradient."""
+    shared = list(map(_shared, operands))
+    wrt = tuple(k for k, x in enumerate(operands) if x.grad)
+    return tuple(x for x, _ in shared), [text for _, text in shared], wrt
 
 
 class Form(StrEnum):
@@ -87,7 +99,8 @@ class Signature:
     wrt: tuple[int, ...] = field(init=False, compare=False)  # operands whose gradient is checked
 
     def __post_init__(self) -> None:
-        arguments = list(map(_spell, self.operands))
+        operands, texts, wrt = _parts(self.operands)
+        arguments = texts.copy()
         for name, value in self.attrs:
             text = str(value).replace(" ", "")
             arguments.append(f"{name}=tensor.{text}" if name == self.boxed else f"{name}={text}")
@@ -96,8 +109,7 @@ class Signature:
             text += f":{self.form}"
         if self.through is not None:
             text += f":through{self.through}"
-        object.__setattr__(self, "id", text)
-        object.__setattr__(self, "wrt", tuple(k for k, x in enumerate(self.operands) if x.grad))
+        vars(self).update(operands=operands, id=text, wrt=wrt)
 
     @property
     def repeats(self) -> int:

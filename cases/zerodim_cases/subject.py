@@ -31,9 +31,6 @@ class Draft(NamedTuple):
     boxed: str = ""
     through: int | None = None
 
-    def signature(self, op: Op) -> Signature:
-        return Signature(op.name, *self[1:])
-
     def change(self, position: int, **fields: object) -> "Draft":
         operands = list(self.operands)
         operands[position] = operands[position]._replace(**fields)  # type: ignore[arg-type]
@@ -79,6 +76,7 @@ class Subject:
         self.dtype = op.dtypes[0]
         self.kernel_dtypes = [dtype for dtype in _KERNEL_DTYPES if dtype in op.dtypes[1:]]
         self._expected: dict[str, Expectation] = {}
+        self._signatures: dict[int, tuple[Draft, Signature]] = {}
         self._drafts: dict[tuple[int, DType], Draft] = {}
         self.plain = self.draft(op.layouts[0], self.dtype)
 
@@ -98,9 +96,15 @@ class Subject:
     def plain_in(self, dtype: DType) -> Draft:
         return self.draft(self.op.layouts[0], dtype)
 
+    def signature(self, draft: Draft) -> Signature:
+        """By identity, since hashing a draft takes as long as spelling it."""
+        if id(draft) not in self._signatures:
+            self._signatures[id(draft)] = draft, Signature(self.op.name, *draft[1:])
+        return self._signatures[id(draft)][1]
+
     def expected(self, draft: Draft) -> Expectation:
         """What the default dialect makes of an ordinary row."""
-        signature = draft.signature(self.op)
+        signature = self.signature(draft)
         if signature.id not in self._expected:
             rows = build_rows(draft.inputs, draft.operands, Depth.ONE, None)
             self._expected[signature.id] = expect(self.op, Block(signature, rows))

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from zerodim_cases import promotion, templates
 from zerodim_cases.accuracy import LIBM, ROUNDED, SELECTS
 from zerodim_cases.dtypes import NUMBERS, ORDERED, Array, DType
@@ -15,12 +17,12 @@ overloaded = partial(binary, inputs=(Input(),), dtypes=ORDERED, accuracy=SELECTS
 
 def zero_to_the_zero(base: Array, exponent: Array) -> bool:
     """C99 and the array API let a complex power be exp(y log x), which is NaN here, and not 1."""
-    return bool(((base == 0) & (exponent == 0)).any())
+    return bool(np.count_nonzero((base == 0) & (exponent == 0)))
 
 
 def _open_powers(base: Array, exponent: Array) -> tuple[bool, bool]:
     """Whether an integer exponent is negative, and whether both operands are zero."""
-    negative = exponent.dtype.kind == "i" and bool((exponent < 0).any())
+    negative = exponent.dtype.kind == "i" and bool(np.count_nonzero(exponent < 0))
     return negative, zero_to_the_zero(base, exponent)
 
 
