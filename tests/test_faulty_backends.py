@@ -214,3 +214,13 @@ def test_a_template_gets_only_calls_with_as_many_operands_as_it_names(zerodim, b
     assert (run.status, counts["failed"]) == (0, 0)
     assert counts["passed"]
     assert "no call with 3 positional operands" in {group.message for group in run.groups()}
+
+
+def test_the_script_of_a_result_that_is_wrong_alone_makes_one_call(zerodim, broken):
+    run = zerodim("run", "--backend", broken("Saturates"), "--op", "exp")
+    assert run.script_of("exp(float32[])", "value").count("result = call(") == 1
+
+
+def test_a_spelling_may_write_an_operand_into_its_template(zerodim, broken):
+    run = zerodim("run", "--backend", broken("InlinesAnOperand"), "--op", "add", "--level", "smoke")
+    assert {group.status for group in run.groups("add(float32[],float32[])")} == {"passed"}

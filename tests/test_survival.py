@@ -52,6 +52,7 @@ def messages(folder):
     [
         ("Segfaults", "crash", "SIGSEGV"),
         ("Aborts", "crash", "SIGABRT"),
+        ("LeavesAHelper", "crash", "SIGABRT"),
         ("Exits", "crash", "exit with status 0"),
         ("Allocates", "crash", "MB of memory"),
         ("Hangs", "timeout", "no answer within"),

@@ -32,8 +32,6 @@ from zerodim_cases.verdicts import Container, Kind
 
 _MESSAGE_LIMIT = 600
 _SEQUENCES = (tuple, list)
-# An enum's members are slow to look up.
-_NUMBER, _HOST, _VIEW = Origin.NUMBER, Origin.HOST, Origin.VIEW
 _INEXACT = {dtype.value: dtype for dtype in DType if dtype.inexact}
 
 Description = tuple[str, Shape, Any]
@@ -87,19 +85,19 @@ class Runner:
         origins = [operand.origin for operand in block.signature.operands]
         origins += [Origin.TENSOR] * (len(self.originals) - len(origins))
         makers: dict[Origin, Callable[[Array], Any]] = {
-            _NUMBER: np.ndarray.item,
-            _HOST: adapter.host_tensor,
+            Origin.NUMBER: np.ndarray.item,
+            Origin.HOST: adapter.host_tensor,
         }
         self._makers = [makers.get(origin, adapter.tensor) for origin in origins]
         self._columns = [column.copy() for column in self.originals]
-        self._viewed = [k for k, origin in enumerate(origins) if origin is _VIEW]
-        self._has_numbers = _NUMBER in origins
+        self._viewed = [k for k, origin in enumerate(origins) if origin is Origin.VIEW]
+        self._has_numbers = Origin.NUMBER in origins
         first = 1 if self.signature.form is Form.IN_PLACE else 0
         watched = range(first, len(origins)) if adapter.computes_values else ()
         self._watched = [
             (k, self.originals[k].shape[1:], _row_bytes(self.originals[k]))
             for k in watched
-            if origins[k] is not _NUMBER
+            if origins[k] is not Origin.NUMBER
         ]
         # What `outputs` and `seeds` last gave, for the standalone script.
         self.chosen: list[int] | None = None
@@ -168,7 +166,7 @@ class Runner:
                     if not self.adapter.is_same(result, target):
                         raise Defect(Kind.ALIASING, UNLINKED)
                 sequence = isinstance(result, _SEQUENCES)
-                if sequence or gradients:
+                if sequence or len(gradients):
                     items = (*result, *gradients) if sequence else (result, *gradients)
                     descriptions, data = tuple(zip(*map(read, items), strict=True)) or ((), ())
                     key = (sequence, len(items) - len(gradients), descriptions)

@@ -8,7 +8,7 @@ from zerodim_backends.feeding import fed_columns
 from zerodim_backends.program import Program
 from zerodim_backends.runner import Runner
 from zerodim_backends.spelling import literal
-from zerodim_backends.translation import runnable, sections, tensor_source, translate
+from zerodim_backends.translation import is_baked, runnable, sections, tensor_source, translate
 from zerodim_cases.block import Block
 from zerodim_cases.dtypes import Array
 from zerodim_cases.op import Op
@@ -76,7 +76,7 @@ def script(adapter: Adapter, op: Op, outline: Outline, may_run: bool) -> str:
         seeding = Seeding(runner.chosen, runner.seeded) if runner.seeded else planned
         per_case = [*_differentiation(adapter, seeding), *per_case]
     lines = [*_operands(adapter, program, case), *per_case]
-    if earlier:
+    if earlier and not any(is_baked(adapter, x) for x in case.signature.operands):
         lines = [_EARLIER, *_operands(adapter, program, earlier), *per_case, "", *lines]
     body = "\n".join([*once, "", *lines])
     if isinstance(adapter, Transcribes):

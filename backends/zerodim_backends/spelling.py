@@ -64,7 +64,8 @@ def fill(
         packed = Trait.PACKED in call.op.traits
         template += "([{args}], {kw})" if packed else "({args}, {kw})"
     fields = _fields(template)
-    if operand_count(template) not in (None, len(call.positional)):
+    count = operand_count(template) or len(call.positional)
+    if count > len(call.positional) or any(x not in template for x in call.positional[count:]):
         raise Unsupported(f"no call with {len(call.positional)} positional operands")
     rest = [name for name in call.named if name not in fields]
     if rest and "kw" not in fields:

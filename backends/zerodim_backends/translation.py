@@ -12,8 +12,6 @@ from zerodim_cases.dtypes import Array, DType, widen
 from zerodim_cases.op import Op, Trait
 from zerodim_cases.signature import BATCHED, SEEDED_DRAWS, Form, Operand, Origin, Signature
 
-_TENSOR = Origin.TENSOR  # an enum's members are slow to look up
-
 
 def _require_dtype(adapter: Adapter, dtype: DType) -> None:
     if dtype not in adapter.dtypes:
@@ -141,7 +139,7 @@ def translate(adapter: Adapter, op: Op, block: Block) -> Program:
             making += [f"{name} = {literal(column[0].item())}"] if adapter.bakes_numbers else []
             continue
         _require_dtype(adapter, operand.dtype)
-        if operand.origin is _TENSOR:
+        if operand.origin is Origin.TENSOR:
             continue
         if operand.origin is Origin.VIEW and adapter.view_source is None:
             raise Unsupported("no views")

@@ -7,6 +7,8 @@ import random
 from collections.abc import Iterator
 from enum import IntEnum
 
+import numpy as np
+
 from zerodim_cases import values
 from zerodim_cases.block import Row, Rows, pack
 from zerodim_cases.dtypes import DType, Number
@@ -33,7 +35,8 @@ _RANDOM_ROWS = 12
 def _elements(
     source: Input, dtype: DType, size: int, position: int, turn: int
 ) -> tuple[Number, ...]:
-    pool = source.values or values.ordinary(source, dtype)
+    listed = [x for x in source.values if dtype.inexact or np.isfinite(x).all()]
+    pool = listed or values.ordinary(source, dtype)
     # Operands step through the pool at different rates, so that their values differ.
     start = turn if source.values else turn * (1 + position % 3) + 2 * position
     picks = [pool[(start + k) % len(pool)] for k in range(size or 1)]

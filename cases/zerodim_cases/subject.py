@@ -73,6 +73,8 @@ class Subject:
     def __init__(self, op: Op, level: Level) -> None:
         self.op = op
         self.full = level is FULL  # families skip early what only the full level runs
+        # The rules of a user's op need not hold for lengths or values that it does not list.
+        self.is_bundled = op.reference is None
         self.dtype = op.dtypes[0]
         self.kernel_dtypes = [dtype for dtype in _KERNEL_DTYPES if dtype in op.dtypes[1:]]
         self._expected: dict[str, Expectation] = {}

@@ -13,7 +13,7 @@ from zerodim.recording import expected_values
 from zerodim.tolerance import PLAIN_ERROR
 from zerodim_backends.adapter import Profile
 from zerodim_backends.observation import CHANGED, UNLINKED, Seen
-from zerodim_backends.script import Outline, Seeding
+from zerodim_backends.script import Seeding
 from zerodim_backends.spelling import literal
 from zerodim_cases.block import Block
 from zerodim_cases.dtypes import DType, widen
@@ -24,15 +24,14 @@ from zerodim_cases.verdicts import Container, Kind, Status
 from zerodim_reports.records import Values
 
 
-def outline(case: Verdict, verdicts: Sequence[Verdict], profile: Profile) -> Outline:
-    """For a verdict on one case, among all those on its op."""
-    block, expectation = case.block, case.expectation
+def seeding(verdict: Verdict, profile: Profile) -> Seeding:
+    """How the case is differentiated if its call returns what it should."""
+    block, expectation = verdict.block, verdict.expectation
     results = expectation.differentiated(block.signature) if expectation.sequence else None
-    planned = Seeding(results, oracle.seeds(block, expectation, profile))
-    return Outline(block, planned, _repeated_case(case, verdicts))
+    return Seeding(results, oracle.seeds(block, expectation, profile))
 
 
-def _repeated_case(case: Verdict, verdicts: Sequence[Verdict]) -> Block | None:
+def repeated_case(case: Verdict, verdicts: Sequence[Verdict]) -> Block | None:
     """The passing case whose result this one gave. A stale buffer or cache needs both calls."""
 
     def returned(verdict: Verdict) -> tuple[Seen, ...]:
@@ -44,7 +43,8 @@ def _repeated_case(case: Verdict, verdicts: Sequence[Verdict]) -> Block | None:
     # Such numbers, or the case's own operands, are returned by chance too.
     common = {0, 1, -1, *(x for c in case.block.rows.columns for x in widen(c).ravel().tolist())}
     for other in verdicts:
-        if other.status is Status.PASSED and other.block.signature == case.block.signature:
+        right = other.status is Status.PASSED and other.judged
+        if right and other.block.signature == case.block.signature:
             for earlier in (other.take([row]) for row in range(len(other.block))):
                 if returned(earlier) == returned(case):
                     numbers = _all_numbers(returned(case))

@@ -18,6 +18,7 @@ from zerodim.plan import Plan
 from zerodim.trial import Trial
 from zerodim_backends.adapter import Setup
 from zerodim_backends.registry import Backend
+from zerodim_backends.script import Outline
 from zerodim_cases.block import Block
 from zerodim_cases.catalogue import find_op, register
 from zerodim_cases.conventions import Stance
@@ -143,6 +144,15 @@ class _Item:
         if verdict.status is Status.UNSUPPORTED:
             return ""
         case = verdict.take([0])
-        outline = checks.outline(case, verdicts, self.profile)
+        earlier = checks.repeated_case(case, verdicts)
+        # A compiler's cache on disk outlives the process, so there a fresh one tells nothing.
+        if earlier and not self.profile.compiles_together and not self._passes_alone(case.block):
+            earlier = None
+        outline = Outline(case.block, checks.seeding(case, self.profile), earlier)
         body = self.supervisor.script(self.op, outline, verdict.kind not in DEATHS)
         return body and checks.standalone(body, self.op, case, self.profile)
+
+    def _passes_alone(self, case: Block) -> bool:
+        self.supervisor.restart()
+        trial = Trial(self.op, self.profile, self.supervisor.observe)
+        return trial.run([case], self._neighbours)[0].status is Status.PASSED

@@ -52,6 +52,12 @@ KeepsAResult = with_exp(
     "if x.ndim or x.dtype != 'f4' or x.base is not None: return np.exp(x)\n"
     "return vars(np).setdefault('kept', np.exp(x))"
 )
+Saturates = with_exp("return np.minimum(np.exp(x), np.exp(x.dtype.type(1.7)))")
+InlinesAnOperand = type(
+    "Inline",
+    (NumPy,),
+    {"calls": {**NumPy.calls, "add": lambda call: f"np.add({{0}}, {call.positional[1]})"}},
+)
 StacksTwo = type("Pairs", (NumPy,), {"calls": {**NumPy.calls, "hstack": "np.hstack([{0}, {1}])"}})
 ViewsElement2 = type("Even", (NumPy,), {"view_source": "{0}[2, ...]"})
 RaisesAtRank0 = with_exp("return np.exp(x[:])")
@@ -66,6 +72,11 @@ Hostile = with_exp("raise ValueError('<script>alert(1)</script> [red]\\x1b[2J\\x
 _ONE_CASE = "if x.dtype == 'f4' and not x.ndim and x == np.float32(0.3): {}\nreturn np.exp(x)"
 Segfaults = with_exp(_ONE_CASE.format("import ctypes; ctypes.string_at(0)"))
 Aborts = with_exp(_ONE_CASE.format("os.abort()"))
+LeavesAHelper = with_exp(
+    _ONE_CASE.format("os.abort() if os.fork() else (time.sleep(0.1), 1 / 0)").replace(
+        "return", "time.sleep(0.002)\nreturn"
+    )
+)
 Hangs = with_exp(_ONE_CASE.format("time.sleep(1000)"))
 Spins = with_exp(_ONE_CASE.format("any(iter(int, 1))"))
 Exits = with_exp(_ONE_CASE.format("sys.exit(0)"))

@@ -47,10 +47,6 @@ def raw_gradients(results, inputs, upstream):
 '''
 
 
-def _from_bfloat16(data: Array) -> Any:
-    return torch.from_numpy(data.view(INT16.numpy)).view(torch.bfloat16)
-
-
 class Torch(Adapter):
     imports = "import torch\nimport torch.nn.functional as F"
     namespaces = ("torch", "F", "torch.linalg", "torch.special", "torch.fft")
@@ -94,12 +90,14 @@ class Torch(Adapter):
             super().profile(), device=self.setup.device, caveat=devices.CAVEAT
         )
 
-    def tensor(self, data: Array) -> Any:
-        tensor = _from_bfloat16(data) if data.dtype.kind == "V" else torch.from_numpy(data)
-        return tensor if self._device is None else tensor.to(self._device)
-
     def host_tensor(self, data: Array) -> Any:
-        return _from_bfloat16(data) if data.dtype.kind == "V" else torch.from_numpy(data)
+        if data.dtype.kind == "V":
+            return torch.from_numpy(data.view(INT16.numpy)).view(torch.bfloat16)
+        return torch.from_numpy(data)
+
+    def tensor(self, data: Array) -> Any:
+        tensor = self.host_tensor(data)
+        return tensor if self._device is None else tensor.to(self._device)
 
     def source_of_tensor(self, values: str, dtype: str, host: bool = False) -> str:
         return super().source_of_tensor(values, dtype + ", device='cpu'" * host)

@@ -15,10 +15,10 @@ from zerodim_backends.observation import Unsupported
 from zerodim_backends.program import Program
 from zerodim_backends.torch.adapter import Torch
 from zerodim_cases.case_sets import CaseSet
-from zerodim_cases.dtypes import BOOL, INT64, Array
+from zerodim_cases.dtypes import BOOL, INT32, INT64, Array
 
 # Ops whose result's shape comes from the values of a named operand of this dtype: a mask, a count.
-_SIZED_BY_KEYWORD = {("advanced_getitem", BOOL), ("repeat", INT64)}
+_SIZED_BY_KEYWORD = {("advanced_getitem", BOOL), ("repeat", INT64), ("repeat", INT32)}
 
 
 class Vmap(Torch):

@@ -155,7 +155,7 @@ def coefficients(s: Subject) -> Iterator[Offer]:
 
 def zeros(s: Subject) -> Iterator[Offer]:
     """Each factor as 0, which is easily taken for an attribute that was not given."""
-    for name in s.op.factors:
+    for name in s.op.factors if s.is_bundled else ():
         for draft in [draft for draft in s.valid if name in dict(draft.attrs)][:1]:
             zeroed = draft._replace(attrs=(*(dict(draft.attrs) | {name: 0}).items(),))
             yield from s.with_gradient(Offer(zeroed, STANDARD, Depth.FEW))

@@ -43,8 +43,7 @@ def lengths(s: Subject) -> Iterator[Offer]:
     several = s.has(Trait.BROADCASTS) and len(s.plain.operands) > 1
     spread = map(s.plain.beside_vectors, s.plain.zero_dim if several else ())
     chosen: dict[int, Draft] = {}
-    # The rules of a user's op need not state what lengths its reference takes.
-    for draft in [*spread, *(() if s.op.reference else s.valid)]:
+    for draft in [*spread, *(s.valid if s.is_bundled else ())]:
         shapes = {x.shape for x in draft.operands}
         if len(shapes) == 2 and () in shapes and max(map(len, shapes)) == 1:
             long = draft.shaped(*(x.shape and _LONG for x in draft.operands))
@@ -183,7 +182,7 @@ _OTHER_WIDTH = {dt.INT64: dt.INT32, dt.INT32: dt.INT64}
 def indices(s: Subject) -> Iterator[Offer]:
     """Each 0-D index, label or count in the other integer width, which has kernels of its own."""
     chosen: dict[tuple[int, bool], Draft] = {}
-    for draft in s.valid:  # beside 0-D operands, and beside a higher rank
+    for draft in s.valid if s.is_bundled else ():  # beside 0-D operands, and a higher rank
         for position in draft.zero_dim:
             index, listed = draft.operands[position], draft.inputs[position].values
             fits = all(isinstance(n, int) and abs(n) <= dt.INT32.max for n in listed)

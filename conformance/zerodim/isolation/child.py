@@ -14,7 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import psutil
 
@@ -69,11 +69,11 @@ class Child:
         self._tail = b""
         self._control, theirs = socket.socketpair()
         lifeline, self._lifeline = os.pipe()
-        self._spool = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._spool: BinaryIO = io.BytesIO()
         with theirs, tempfile.TemporaryFile() as shared:
             shared.truncate(server.CURSOR_BYTES)
             self._cursor = memoryview(mmap.mmap(shared.fileno(), server.CURSOR_BYTES)).cast("q")
-            descriptors = (theirs.fileno(), shared.fileno(), self._spool.fileno(), lifeline)
+            descriptors = (theirs.fileno(), shared.fileno(), lifeline)
             code = f"from {server.__name__} import main; main()"
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", code, *map(str, descriptors)],
@@ -113,8 +113,11 @@ class Child:
                 self._wait(self._channel, psutil.Process(self._process.pid), _startup_seconds)
                 self._imported = True
             ours, theirs = socket.socketpair()
+            self._spool.close()  # what the last worker forked may still write to it
+            self._spool = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
             with theirs:
-                socket.send_fds(self._control, [server.FORK], [theirs.fileno()])
+                descriptors = [theirs.fileno(), self._spool.fileno()]
+                socket.send_fds(self._control, [server.FORK], descriptors)
             self._worker = Connection(ours.detach()), psutil.Process(self._channel.recv())
             profile: Profile = self.receive(_startup_seconds)
             self._started_with = self._worker[1].memory_info().rss
@@ -146,11 +149,25 @@ class Child:
         assert self._worker is not None
         return self._wait(*self._worker, seconds)
 
-    def spooled(self, count: int) -> list[list[Observation]]:
-        """The observations of the first blocks of the last request."""
+    def observe(
+        self, request: server.Observe, seconds: Limit
+    ) -> tuple[list[list[Observation]], Death | None]:
+        """The observations of each block, up to the one at which the worker died."""
+        self.send(request)
+        count, death = len(request.blocks), None
+        try:
+            self.receive(seconds)
+        except Death as error:
+            count, death = min(error.place.block, count - 1), error
         written = os.pread(self._spool.fileno(), self._spool.tell(), 0)
-        unpickler = pickle.Unpickler(io.BytesIO(written))
-        return [unpickler.load() for _ in range(count)]
+        unpickler, found = pickle.Unpickler(io.BytesIO(written)), []
+        try:
+            for _ in range(count):
+                found.append(unpickler.load())
+        except Exception:  # stray bytes can cause any
+            self.stop_worker()
+            death = Death(Kind.CRASH, "it garbled its own answer", Place(len(found), 0))
+        return found, death
 
     def _place(self) -> Place:
         return Place(self._cursor[server.BLOCK], self._cursor[server.ROW])

@@ -107,8 +107,12 @@ def _serve(adapter_class: object, setup: Setup, channel: Connection, shared: _Sh
         pickler = pickle.Pickler(spool)
         for position, block in enumerate(request.blocks):
             cursor[ROW], cursor[BLOCK] = 0, position
-            pickler.dump(observe(adapter, op, block, announce))
-            spool.flush()
+            observations = observe(adapter, op, block, announce)
+            try:
+                pickler.dump(observations)
+                spool.flush()
+            except OSError as error:
+                raise UsageError(f"A temporary file cannot be written: {error}") from None
         channel.send(None)
 
 
@@ -135,7 +139,7 @@ def _die_with_parent(lifeline: int, *others: int) -> None:
 
 def main() -> None:
     gc.disable()  # importing a framework makes many objects and no garbage
-    control_descriptor, cursor_descriptor, spool_descriptor, lifeline = map(int, sys.argv[1:])
+    control_descriptor, cursor_descriptor, lifeline = map(int, sys.argv[1:])
     _die_with_parent(lifeline, control_descriptor, 1, 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     warnings.simplefilter("ignore")
@@ -143,7 +147,6 @@ def main() -> None:
     control = socket.socket(fileno=control_descriptor)
     channel = Connection(os.dup(control_descriptor))
     cursor = memoryview(mmap.mmap(cursor_descriptor, CURSOR_BYTES)).cast("q")
-    shared = _Shared(cursor, os.fdopen(spool_descriptor, "wb"))
     target, setup = channel.recv()
     try:
         register(setup.ops_from)
@@ -159,13 +162,15 @@ def main() -> None:
     channel.send(None)
     worker = 0
     while True:
-        command, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+        command, descriptors, _, _ = socket.recv_fds(control, 1, 2)
         if command == FORK:
             if (worker := os.fork()) == 0:
                 control.close()
                 channel.close()
+                shared = _Shared(cursor, os.fdopen(descriptors[1], "wb"))
                 _work(adapter_class, setup, descriptors[0], shared)
-            os.close(descriptors[0])
+            for descriptor in descriptors:
+                os.close(descriptor)
             channel.send(worker)
         elif command == REAP:
             os.kill(worker, signal.SIGKILL)

@@ -55,10 +55,10 @@ class Supervisor:
         self._hung = False
         child = self._child
         if not child.running or child.bloated or (self.profile.restarts_per_op and not self._fresh):
-            self._restart()
+            self.restart()
         return self.profile
 
-    def _restart(self) -> None:
+    def restart(self) -> None:
         self.profile, self._fresh = self._child.start_worker(), True
 
     def _limit(self, block: Block, rows: list[int], at: int) -> float:
@@ -76,7 +76,7 @@ class Supervisor:
 
     def script(self, op: Op, outline: Outline, may_run: bool) -> str:
         if not self._child.running:
-            self._restart()
+            self.restart()
         self._fresh = False
         self._child.send(server.Script(op.name, outline, may_run))
         try:
@@ -130,9 +130,9 @@ class Supervisor:
     ) -> Death | None:
         """Works off `size` jobs, or until the worker dies, at the job that is then the first."""
         if not self._child.running:
-            self._restart()
+            self.restart()
         self._fresh = False
-        jobs, death = list(itertools.islice(queue, size)), None
+        jobs = list(itertools.islice(queue, size))
         parts = [
             blocks[index] if len(rows) == len(blocks[index]) else blocks[index].take(rows)
             for index, rows in jobs
@@ -142,12 +142,8 @@ class Supervisor:
             index, rows = jobs[place.block]
             return self._limit(blocks[index], rows, place.row)
 
-        self._child.send(server.Observe(op.name, parts, together))
-        try:
-            self._child.receive(limit)
-        except Death as error:
-            death = error
-        for observations in self._child.spooled(death.place.block if death else len(jobs)):
+        observed, death = self._child.observe(server.Observe(op.name, parts, together), limit)
+        for observations in observed:
             index, rows = queue.popleft()
             if len(rows) != len(blocks[index]):
                 observations = [replace(o, rows=[rows[k] for k in o.rows]) for o in observations]
