@@ -11,10 +11,12 @@ import multiprocessing
 import os
 import random
 import sys
+import tempfile
 from pathlib import Path
 
 from zerodim import known
 from zerodim_backends import registry
+from zerodim_backends.script import EARLIER
 from zerodim_reports import store
 from zerodim_reports.records import OpResult
 from zerodim_reports.summary import findings_of
@@ -23,7 +25,9 @@ FRAMEWORKS = ("torch", "jax", "paddle", "scipy.special")
 M_PERTURB = -6  # of glibc's malloc.h
 
 
-def execute(source):
+def execute(source, cache):
+    if EARLIER in source:  # a cache that other scripts have filled may hold the right result
+        os.environ["TORCHINDUCTOR_CACHE_DIR"] = cache
     # As MALLOC_PERTURB_ does, so that memory which was never written does not hold 0 by luck.
     getattr(ctypes.CDLL(None), "mallopt", lambda *_: None)(M_PERTURB, 165)
     null = os.open(os.devnull, os.O_WRONLY)
@@ -42,11 +46,12 @@ def execute(source):
 
 def outcome(source, seconds):
     """Forked, so that the framework is imported once."""
-    process = multiprocessing.get_context("fork").Process(target=execute, args=(source,))
-    process.start()
-    process.join(seconds)
-    code = process.exitcode
-    process.kill()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
+        process = multiprocessing.get_context("fork").Process(target=execute, args=(source, cache))
+        process.start()
+        process.join(seconds)
+        code = process.exitcode
+        process.kill()
     if code is None or code < 0:
         return "hangs" if code is None else "crashes"
     return {0: "PASSES", 1: "raises", 3: "fails its check", 4: "IS BROKEN"}.get(code, "crashes")

@@ -14,7 +14,7 @@ from zerodim_cases.dtypes import Array
 from zerodim_cases.op import Op
 from zerodim_cases.signature import Origin
 
-_EARLIER = "# An earlier call, whose result the case repeated."
+EARLIER = "# An earlier call, whose result the case repeated."
 _NO_TENSOR_SOURCE = """
 
 def asarray(values, dtype):
@@ -77,7 +77,7 @@ def script(adapter: Adapter, op: Op, outline: Outline, may_run: bool) -> str:
         per_case = [*_differentiation(adapter, seeding), *per_case]
     lines = [*_operands(adapter, program, case), *per_case]
     if earlier and not any(is_baked(adapter, x) for x in case.signature.operands):
-        lines = [_EARLIER, *_operands(adapter, program, earlier), *per_case, "", *lines]
+        lines = [EARLIER, *_operands(adapter, program, earlier), *per_case, "", *lines]
     body = "\n".join([*once, "", *lines])
     if isinstance(adapter, Transcribes):
         return adapter.transcript(body, may_run)
