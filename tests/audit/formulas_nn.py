@@ -65,7 +65,9 @@ def poisson(x, k, log_input, full, eps):
     return stirling + (exp(x) - k * x if log_input else x - k * log(x + eps))
 
 
-def gaussian(x, y, variance, full):
+def gaussian(x, y, variance, full, eps):
+    # The clamp must not reach the derivative, and float() drops the step that measures it.
+    variance += max(mp.mpf(eps) - float(variance), 0)
     return -log(mp.npdf(x, y, mp.sqrt(variance))) - (0 if full else log(2 * mp.pi) / 2)
 
 

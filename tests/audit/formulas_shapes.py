@@ -30,5 +30,5 @@ FORMULAS = {
     "scatter_nd": lambda index, values, shape: added_at(np.zeros(shape, int), tuple(index), values),
     "scatter_nd_add": lambda x, index, values: added_at(x, tuple(index), values),
     "linspace": linspace,
-    "logspace": lambda *bounds, **attrs: [10**power for power in linspace(*bounds, **attrs)],
+    "logspace": lambda *ends, base, **attrs: [base**power for power in linspace(*ends, **attrs)],
 }

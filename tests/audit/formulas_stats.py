@@ -57,6 +57,8 @@ def det(x):
 def norm(xs, p):
     if p == 0:
         return sum(x != 0 for x in xs)
+    if 0 < p < 1:
+        return mp.fsum(abs(x) ** p for x in xs) ** (1 / mp.mpf(p))
     return min(map(abs, xs)) if p == -mp.inf else mp.norm(list(xs), p)
 
 
