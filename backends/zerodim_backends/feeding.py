@@ -9,7 +9,7 @@ from zerodim_cases.dtypes import FLOAT32, INT64, Array
 from zerodim_cases.signature import Origin, Signature
 
 _NEIGHBOURS = 19 + 4 * np.arange(9)
-_VIEWED = slice(2, 8, 5)  # the elements that an adapter's view may pick
+_VIEWED = [2, 7]  # the elements that an adapter's view may pick
 
 
 def extra_parameters(signature: Signature) -> list[str]:

@@ -1,10 +1,10 @@
 """The record that describes an op, and the small language in which its calls are listed."""
 
 import itertools
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, Flag, auto
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from zerodim_cases import promotion, shapes
 from zerodim_cases.accuracy import FORMULA, Accuracy
@@ -12,6 +12,8 @@ from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import FLOATS, Array, DType, Number, Shape
 from zerodim_cases.query import Query
 from zerodim_cases.signature import Attribute, Attributes, Signature
+
+_Item = TypeVar("_Item")
 
 
 class Input(NamedTuple):
@@ -71,13 +73,15 @@ def _cover_pairs(picks: list[tuple[int, ...]]) -> set[tuple[int, ...]]:
     """Few picks, the first among them, in which every pair of attribute values occurs."""
     if len(picks[0]) < 3:
         return set(picks)
-    pairs = {pick: set(itertools.combinations(enumerate(pick), 2)) for pick in picks}
-    missing, chosen = set().union(*pairs.values()), set()
-    while missing:
-        best = max(picks, key=lambda pick: len(pairs[pick] & missing))
-        chosen.add(best)
-        missing -= pairs[best]
-    return chosen
+    return set(cover([(pick, set(itertools.combinations(enumerate(pick), 2))) for pick in picks]))
+
+
+def cover(items: Sequence[tuple[_Item, set[Any]]]) -> Iterator[_Item]:
+    """Few of the items, whose sets together hold all that any does. The earliest wins a tie."""
+    covered: set[Any] = set()
+    while items := [(item, new) for item, own in items if (new := own - covered)]:
+        best, covered = max(items, key=lambda pair: len(pair[1]))
+        yield best
 
 
 # Every way to name an axis of a 0-D tensor, and the two nearest that are out of range.

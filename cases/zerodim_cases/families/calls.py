@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from zerodim_cases import dtypes as dt
 from zerodim_cases.expectation import Outcome
-from zerodim_cases.op import Layout
+from zerodim_cases.op import Layout, cover
 from zerodim_cases.rows import Depth
 from zerodim_cases.subject import FULL, SMOKE, STANDARD, Draft, Offer, Subject, standard_if
 
@@ -107,14 +107,11 @@ def _features(draft: Draft) -> set[object]:
 
 def pairs(s: Subject) -> Iterator[Offer]:
     """Few calls in each kernel's dtype, in which each feature of the listed calls occurs."""
-    for dtype in s.kernel_dtypes:
-        left = [(layout, _features(draft)) for layout, draft in s.valid_layouts]
-        covered = _features(s.plain)
-        while left := [(layout, new) for layout, found in left if (new := found - covered)]:
-            layout, new = max(left, key=lambda pair: len(pair[1]))
-            covered |= new
-            offer = Offer(s.draft(layout, dtype), STANDARD)
-            yield from s.with_gradient(offer, standard_if(dtype is dt.FLOAT64))
+    known = _features(s.plain)
+    chosen = cover([(layout, _features(draft) - known) for layout, draft in s.valid_layouts])
+    for dtype, layout in itertools.product(s.kernel_dtypes, chosen):
+        offer = Offer(s.draft(layout, dtype), STANDARD)
+        yield from s.with_gradient(offer, standard_if(dtype is dt.FLOAT64))
 
 
 def refusals(s: Subject) -> Iterator[Offer]:

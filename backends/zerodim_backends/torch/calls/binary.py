@@ -1,19 +1,20 @@
 """torch's functions of several operands, and its special functions."""
 
 from zerodim_backends.arguments import unless
-from zerodim_backends.observation import Unsupported
 from zerodim_backends.spelling import Call, Spelling
 from zerodim_cases import conventions
 from zerodim_cases.ops.bivariate import ZERO_REMAINDER
 
 
+def _mixes_bounds(call: Call) -> bool:
+    """Beside a number, a tensor bound must itself pass for a number."""
+    bounds = call.signature.operands[1:]
+    return any(x.is_number for x in bounds) and any(x.shape or x.grad for x in bounds)
+
+
 def _clamp(call: Call) -> str:
     """Two bounds go by position and one by name, as callers write them."""
-    bounds = call.signature.operands[1:]
-    # Beside a number, a tensor bound must itself pass for a number.
-    if any(x.is_number for x in bounds) and any(x.shape or x.grad for x in bounds):
-        raise Unsupported("the bounds must be two numbers or two tensors")
-    return "torch.clamp({0}, {min}, {max}, {kw})" if len(bounds) == 2 else "torch.clamp"
+    return "torch.clamp" + "({0}, {min}, {max}, {kw})" * (len(call.signature.operands) == 3)
 
 
 CALLS: dict[str, Spelling] = {
@@ -26,7 +27,7 @@ CALLS: dict[str, Spelling] = {
     "equal": "torch.eq",
     "array_equal": "torch.equal",
     "trunc_divide": "torch.div({args}, rounding_mode='trunc', {kw})",
-    "clip": _clamp,
+    "clip": unless(_mixes_bounds, "the bounds must be two numbers or two tensors", _clamp),
     "masked_fill": unless(
         lambda call: call.signature.operands[2].shape != (),
         "the value must be a number or 0-D",
