@@ -39,6 +39,7 @@ def test_a_sound_adapter_starts():
         ({"view_source": "{0}[1"}, "view_source is not valid Python"),
         ({"calls": {"add": "np.plus"}}, "has no attribute 'plus'"),
         ({"calls": {"add": "np.add({0}, {2})"}}, "there is no operand {2}"),
+        ({"calls": {"add": "np.add({2}, {rest})"}}, "there is no operand {2}"),
         ({"calls": {"add": "np.add({0}, {0})"}}, "it leaves out operand {1}"),
         ({"calls": {"add": "np.add({0}, {1}"}}, "it is not valid Python"),
         ({"tensor": lambda self, data: np.ascontiguousarray(data)}, "became shape (1,)"),

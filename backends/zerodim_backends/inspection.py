@@ -10,7 +10,7 @@ from types import ModuleType
 import numpy as np
 
 from zerodim_backends.adapter import Adapter, Profile, Setup, place_of
-from zerodim_backends.spelling import operand_count
+from zerodim_backends.spelling import numbered, operand_count
 from zerodim_cases.catalogue import find_op
 from zerodim_cases.conventions import Dialect
 from zerodim_cases.dtypes import DType
@@ -102,9 +102,9 @@ def _in_template(adapter: Adapter, name: str, template: str) -> Iterator[str]:
     except (SyntaxError, ValueError) as error:
         yield f"it is not valid Python: {error.args[0]}"
         return
-    if (count := operand_count(template)) and count > (most := max(counts)):
+    if (count := numbered(template)) > (most := max(counts)):
         yield f"there is no operand {{{count - 1}}}: they count from 0, and {name} has {most}."
-    elif count and count < min(counts):
+    elif 0 < operand_count(template) < min(counts):
         yield f"it leaves out operand {{{count}}}."
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute):

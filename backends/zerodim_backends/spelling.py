@@ -89,11 +89,15 @@ def _fields(template: str) -> frozenset[str]:
     return frozenset(name for name in _names(template) if not name.isdigit())
 
 
+def numbered(template: str) -> int:
+    """One more than the highest number of an operand in the template, or 0."""
+    return max((int(name) + 1 for name in _names(template) if name.isdigit()), default=0)
+
+
 @functools.cache
-def operand_count(template: str) -> int | None:
-    """How many positional operands a template takes, if it names them one by one."""
-    numbered = [int(name) for name in _names(template) if name.isdigit()]
-    return max(numbered) + 1 if numbered and not _fields(template) & {"args", "rest"} else None
+def operand_count(template: str) -> int:
+    """How many positional operands a template takes, or 0 unless it names them one by one."""
+    return 0 if _fields(template) & {"args", "rest"} else numbered(template)
 
 
 _AUGMENTED = {

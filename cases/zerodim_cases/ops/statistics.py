@@ -46,9 +46,8 @@ QUANTILE_DTYPE = Convention(
     "What dtype does a quantile have?",
     {
         "floating": "The operand's dtype, made floating.",
-        "selected": "The same, except that a method which only selects an element keeps the"
-        " operand's dtype.",
-        "as-computed": "As for 'selected', and a list of levels promotes it to float64.",
+        "as-computed": "The same, except that a method which only selects an element keeps the"
+        " operand's dtype, and a list of levels promotes it to float64.",
     },
 )
 HISTOGRAM_DTYPE = Convention(
@@ -145,11 +144,9 @@ def _covariance_dtype(q: Query) -> DType:
 
 
 def _quantile_dtype(q: Query) -> DType:
-    if q.attrs.get("method") in ("lower", "higher"):
-        if q.side(QUANTILE_DTYPE) != "floating":
-            return promotion.promoted(q)
-    elif isinstance(q.attrs["q"], tuple) and q.side(QUANTILE_DTYPE) == "as-computed":
-        return FLOAT64
+    selects = q.attrs.get("method") in ("lower", "higher")
+    if (selects or isinstance(q.attrs["q"], tuple)) and q.side(QUANTILE_DTYPE) == "as-computed":
+        return promotion.promoted(q) if selects else FLOAT64
     return promotion.floating(q)
 
 

@@ -82,9 +82,6 @@ STANCES = (
         "paddle.median: unless x is float64, 'data type of median values will be float32'.",
         only="median",
     ),
-    statistics.QUANTILE_DTYPE(
-        "selected", "Its _compute_quantile returns what take_along_axis picks from the sorted data."
-    ),
     matrices.SLOGDET_RESULT("stacked", "paddle.linalg.slogdet: 'The output shape is (2, *)'."),
     sets.INVERSE_SHAPE("flat", "paddle.unique: without an axis 'the input will be flattened'."),
 )
